@@ -3,19 +3,11 @@ package table
 import (
 	"encoding/binary"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow/ipc"
-	flatbuffers "github.com/google/flatbuffers/go"
-)
 
-// Slots of the tables in Arrow's File.fbs, Message.fbs and Schema.fbs.
-const (
-	footerSchema, footerDictionaries, footerBatches = 1, 2, 3
-	messageType, messageHeader, messageBodyLength   = 1, 2, 3
-	schemaFields, schemaMetadata                    = 1, 2
-	fieldChildren, fieldMetadata                    = 5, 6
-	batchLength, batchVariadicCounts                = 0, 4
-	dictionaryBatch                                 = 1
+	"github.com/alsobought/alsobought/internal/flat"
 )
 
 // An ipcCheck walks the metadata of Arrow IPC before the library does, which allocates whatever a
@@ -66,21 +58,18 @@ func (c *ipcCheck) footer() error {
 	if err != nil {
 		return err
 	}
-	footer := flatRoot(encoded)
-	for _, slot := range []int{footerDictionaries, footerBatches} {
-		const blockSize = 24 // offset, metadata length, body length
-		for blocks := footer.vector(slot, blockSize); len(blocks) > 0; blocks = blocks[blockSize:] {
-			length, err := c.message(signedBits(blocks[:8]))
-			if err != nil {
-				return err
-			}
-			metadata := signedBits(blocks[8:12])
-			if length == 0 || metadata < 0 || metadata > length || metadata+signedBits(blocks[16:24]) > length+64 {
-				return damaged("its footer does not fit its batches")
-			}
+	footer := flat.Root(encoded)
+	for _, block := range slices.Concat(footer.Blocks(flat.FooterDictionaries), footer.Blocks(flat.FooterBatches)) {
+		const slack = 64 // for padding
+		length, err := c.message(block.Offset)
+		if err != nil {
+			return err
+		}
+		if length == 0 || block.Metadata < 0 || block.Metadata > length || block.Body < 0 || block.Body > length+slack-block.Metadata {
+			return damaged("its footer does not fit its batches")
 		}
 	}
-	return checkSchema(footer.table(footerSchema))
+	return checkSchema(footer.Child(flat.FooterSchema))
 }
 
 // message checks the message at offset and returns its length, which is 0 for the end mark.
@@ -95,16 +84,16 @@ func (c *ipcCheck) message(offset int64) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	message := flatRoot(encoded)
-	body, header := message.GetInt64Slot(flatSlot(messageBodyLength), 0), message.table(messageHeader)
+	message := flat.Root(encoded)
+	body, header := message.Int64(flat.MessageBodyLength), message.Child(flat.MessageHeader)
 	if body < 0 || body > c.size-offset {
 		return 0, errArrowTruncated
 	}
-	switch ipc.MessageType(message.GetByteSlot(flatSlot(messageType), 0)) {
+	switch ipc.MessageType(message.Byte(flat.MessageType)) {
 	case ipc.MessageSchema:
 		err = checkSchema(header)
 	case ipc.MessageDictionaryBatch:
-		_, err = c.batchRows(header.table(dictionaryBatch))
+		_, err = c.batchRows(header.Child(flat.DictionaryBatch))
 	case ipc.MessageRecordBatch:
 		var rows int64
 		rows, err = c.batchRows(header)
@@ -115,67 +104,35 @@ func (c *ipcCheck) message(offset int64) (int64, error) {
 	return 8 + int64(len(encoded)) + body, err
 }
 
-func (c *ipcCheck) batchRows(batch flatTable) (int64, error) {
-	for counts := batch.vector(batchVariadicCounts, 8); len(counts) > 0; counts = counts[8:] {
-		if binary.LittleEndian.Uint64(counts) > uint64(len(batch.Bytes)) {
+func (c *ipcCheck) batchRows(batch flat.Table) (int64, error) {
+	for counts := batch.Vector(flat.BatchVariadicCounts, 8); len(counts) > 0; counts = counts[8:] {
+		if binary.LittleEndian.Uint64(counts) > uint64(batch.Size()) {
 			return 0, damaged("a batch claims more buffers than it lists")
 		}
 	}
-	rows := batch.GetInt64Slot(flatSlot(batchLength), 0)
+	rows := batch.Int64(flat.BatchLength)
 	if rows < 0 || rows > maxArrowBuffer(c.size) {
 		return 0, damaged("a batch claims %d rows", rows)
 	}
 	return rows, nil
 }
 
-func checkSchema(schema flatTable) error {
-	room := len(schema.Bytes) / 4 // for fields and metadata; more would have to share their bytes
-	var walk func(parent flatTable, children, metadata, depth int) error
-	walk = func(parent flatTable, children, metadata, depth int) error {
-		count := len(parent.vector(children, 4)) / 4
-		if room -= count + len(parent.vector(metadata, 4))/4; room < 0 {
+func checkSchema(schema flat.Table) error {
+	room := schema.Size() / 4 // for fields and metadata; more would have to share their bytes
+	var walk func(parent flat.Table, children, metadata flat.Slot, depth int) error
+	walk = func(parent flat.Table, children, metadata flat.Slot, depth int) error {
+		count := len(parent.Vector(children, 4)) / 4
+		if room -= count + len(parent.Vector(metadata, 4))/4; room < 0 {
 			return damaged("its schema loops")
 		} else if depth > maxNesting {
 			return errDeepNesting
 		}
 		for i := range count {
-			if err := walk(parent.element(children, i), fieldChildren, fieldMetadata, depth+1); err != nil {
+			if err := walk(parent.Element(children, i), flat.FieldChildren, flat.FieldMetadata, depth+1); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return walk(schema, schemaFields, schemaMetadata, 0)
-}
-
-// A flatTable is a FlatBuffers table. Its methods panic at anything that lies outside the buffer.
-type flatTable struct{ flatbuffers.Table }
-
-func flatRoot(encoded []byte) flatTable {
-	return flatTable{flatbuffers.Table{Bytes: encoded, Pos: flatbuffers.GetUOffsetT(encoded)}}
-}
-
-func flatSlot(slot int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*slot) }
-
-func (t flatTable) field(slot int) flatbuffers.UOffsetT {
-	return flatbuffers.UOffsetT(t.Offset(flatSlot(slot)))
-}
-
-func (t flatTable) pointedAtFrom(place flatbuffers.UOffsetT) flatTable {
-	return flatTable{flatbuffers.Table{Bytes: t.Bytes, Pos: t.Indirect(place)}}
-}
-
-func (t flatTable) table(slot int) flatTable { return t.pointedAtFrom(t.Pos + t.field(slot)) }
-
-func (t flatTable) element(slot, index int) flatTable {
-	return t.pointedAtFrom(t.Vector(t.field(slot)) + flatbuffers.UOffsetT(4*index))
-}
-
-// vector returns the bytes of a vector whose elements have the given width.
-func (t flatTable) vector(slot, width int) []byte {
-	field := t.field(slot)
-	if field == 0 {
-		return nil
-	}
-	return t.Bytes[t.Vector(field):][:t.VectorLen(field)*width]
+	return walk(schema, flat.SchemaFields, flat.SchemaMetadata, 0)
 }

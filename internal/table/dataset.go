@@ -100,6 +100,14 @@ func (p *part) with(ctx context.Context, do func(io.ReaderAt) error) error {
 	return nil
 }
 
+// readAt fills buffer from a place that lies within the file.
+func readAt(file io.ReaderAt, buffer []byte, offset int64) error {
+	if n, err := file.ReadAt(buffer, offset); n < len(buffer) {
+		return fmt.Errorf("reading failed: %w", fault.IO.Unless(err))
+	}
+	return nil
+}
+
 // magicBytes is how much of its start tells a file's format.
 const magicBytes = 8
 

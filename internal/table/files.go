@@ -3,8 +3,6 @@ package table
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -130,14 +128,6 @@ func partitionsOf(path string) []partition {
 		found = append(found, partition{column, value})
 	}
 	return found
-}
-
-// readAt fills buffer from a place that lies within the file.
-func readAt(file io.ReaderAt, buffer []byte, offset int64) error {
-	if n, err := file.ReadAt(buffer, offset); n < len(buffer) {
-		return fmt.Errorf("reading failed: %w", fault.IO.Unless(err))
-	}
-	return nil
 }
 
 // WouldRead reports whether an input, which may be a folder or a glob, takes in a file at path.

@@ -67,3 +67,11 @@ func convertByteDecimal(dst, stored *vector) error {
 func (v *vector) addWide(high int64, low uint64) {
 	v.data = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(v.data, low), uint64(high))
 }
+
+// signedBits reads a little-endian integer of 4 or 8 bytes.
+func signedBits(value []byte) int64 {
+	if len(value) == 4 {
+		return int64(int32(binary.LittleEndian.Uint32(value)))
+	}
+	return int64(binary.LittleEndian.Uint64(value))
+}
