@@ -25,9 +25,8 @@ func Reader(f *testing.F, refusal fault.Kind, read func(t *testing.T, content []
 	fuzzing := flag.Lookup("test.fuzz").Value.String() != ""
 	f.Fuzz(func(t *testing.T, content []byte) {
 		try := func(content []byte) error {
-			before := allocated()
-			err := read(t, slices.Clone(content))
-			if spent := allocated() - before; spent > mostBytes || err != nil && fault.KindOf(err) != refusal {
+			spent, err := measure(func() error { return read(t, slices.Clone(content)) })
+			if spent > mostBytes || err != nil && fault.KindOf(err) != refusal {
 				t.Fatalf("got %v (kind %d), with %d MiB allocated, from %q", err, fault.KindOf(err), spent>>20, content)
 			}
 			return err
@@ -46,8 +45,19 @@ func Reader(f *testing.F, refusal fault.Kind, read func(t *testing.T, content []
 	})
 }
 
-func allocated() uint64 {
+// Refuses fails the test unless read gives the refusal, without allocating hugely.
+func Refuses(t *testing.T, refusal fault.Kind, read func() error) {
+	t.Helper()
+	if spent, err := measure(read); spent > mostBytes || fault.KindOf(err) != refusal {
+		t.Errorf("got %v (kind %d), with %d MiB allocated", err, fault.KindOf(err), spent>>20)
+	}
+}
+
+// measure returns the bytes that read allocates, and its error.
+func measure(read func() error) (uint64, error) {
 	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+	before, err := sample[0].Value.Uint64(), read()
+	metrics.Read(sample)
+	return sample[0].Value.Uint64() - before, err
 }

@@ -11,9 +11,11 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow/go/v15/arrow/decimal128"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 	"github.com/apache/arrow/go/v15/arrow/memory"
 
+	"github.com/alsobought/alsobought/internal/cells"
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/fuzztest"
 )
@@ -81,6 +83,29 @@ func TestArrowUUIDsAndNesting(t *testing.T) {
 	wantRefusal(t, path, fault.Data, "one plain value", "tags")
 }
 
+func TestArrowUUIDsKeepTheirNullsPastTheFirstRecord(t *testing.T) {
+	id := arrayOf(&arrow.FixedSizeBinaryType{ByteWidth: 16}, "["+strings.Repeat(`"AAAAAAAAAAAAAAAAAAAAAA==",`, batchRows+1)+"null]")
+	field := arrow.Field{Name: "id", Type: id.DataType(), Metadata: arrow.MetadataFrom(map[string]string{ipc.ExtensionTypeKeyName: "arrow.uuid"})}
+	path := save(t.TempDir(), "ids.arrow", ipcOf(t, array.NewRecord(arrow.NewSchema([]arrow.Field{field}, nil), []arrow.Array{id}, -1))[0])
+	wantRows(t, path, slices.Repeat(append(slices.Repeat([]string{"00000000-0000-0000-0000-000000000000"}, batchRows+1), "∅"), 3))
+}
+
+func TestADecimalOfEndlessDigitsIsRefused(t *testing.T) {
+	price := cells.ArrayOver(&arrow.Decimal128Type{Precision: 9, Scale: 1 << 30}, []decimal128.Num{decimal128.FromI64(1)})
+	wantRefusal(t, save(t.TempDir(), "prices.arrow", ipcOf(t, recordOf("price", price))[0]), fault.Data, "holds decimal")
+}
+
+// rarerTypes has what mixedRecord lacks.
+func rarerTypes() arrow.Record {
+	return recordOf("price at day gift code name",
+		arrayOf(&arrow.Decimal128Type{Precision: 9, Scale: 2}, `["1.5", null]`),
+		arrayOf(&arrow.TimestampType{Unit: arrow.Second, TimeZone: "UTC"}, `[1706693400, null]`),
+		arrayOf(arrow.FixedWidthTypes.Date32, `[19753, 0]`),
+		arrayOf(arrow.FixedWidthTypes.Boolean, `[true, null]`),
+		arrayOf(&arrow.FixedSizeBinaryType{ByteWidth: 3}, `["c2t1", null]`),
+		arrayOf(arrow.BinaryTypes.String, `["tea", "pan"]`))
+}
+
 func TestTruncatedArrowIsRefused(t *testing.T) {
 	record, _ := mixedRecord()
 	wantEveryCutRefused(t, ipcOf(t, record)...)
@@ -88,5 +113,5 @@ func TestTruncatedArrowIsRefused(t *testing.T) {
 
 func FuzzArrow(f *testing.F) {
 	record, _ := mixedRecord()
-	fuzztest.Reader(f, fault.Data, readBytes, append(ipcOf(f, record), ipcOf(f, record, ipc.WithLZ4())[0], ipcOf(f, record, ipc.WithZstd())[1])...)
+	fuzztest.Reader(f, fault.Data, readBytes, append(ipcOf(f, record), ipcOf(f, record, ipc.WithLZ4())[0], ipcOf(f, record, ipc.WithZstd())[1], ipcOf(f, rarerTypes())[1])...)
 }

@@ -158,6 +158,14 @@ func (d *Dataset) Files() []File {
 	return files
 }
 
+// Size returns the bytes of all the files.
+func (d *Dataset) Size() (bytes int64) {
+	for _, p := range d.parts {
+		bytes += p.Size
+	}
+	return bytes
+}
+
 // partitionAt returns the value of the field at place, if that is a partition.
 func (p *part) partitionAt(place int) (value string, ok bool) {
 	if place -= len(p.fields) - len(p.partitions); place >= 0 {

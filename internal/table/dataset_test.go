@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -127,4 +128,15 @@ func TestDateOrderIsDecidedOverTheWholeColumn(t *testing.T) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
+}
+
+func FuzzPartitions(f *testing.F) {
+	f.Add("2024-01-31 09:30")
+	f.Fuzz(func(t *testing.T, value string) {
+		found := partitionsOf("export/dt=" + url.PathEscape(value) + "/part.csv")
+		if len(found) != 1 || found[0].column != "dt" || found[0].value != value && found[0].value != "" {
+			t.Errorf("got %q", found)
+		}
+		partitionsOf(value)
+	})
 }

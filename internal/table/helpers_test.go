@@ -12,6 +12,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/internal/cells"
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/store"
@@ -134,6 +135,11 @@ func readBytes(_ *testing.T, content []byte) error {
 	for i := 0; i < len(jobs) && err == nil; i++ {
 		err = jobs[i].read(file, new(scratch), func(record arrow.Record) error {
 			linesOf(record)
+			for place, column := range record.Columns() { // Any may refuse the column, but not panic.
+				_, _ = cells.Floats(nil, record, place)
+				_, _ = cells.Clock{}.Times(nil, record, place)
+				_ = new(ids.Interner).Keys(column, make([]uint32, column.Len()))
+			}
 			return nil
 		})
 	}

@@ -174,6 +174,9 @@ func (r *chunkReader) decodePage(count int) (*array.Data, error) {
 		return nil, err
 	}
 	if present < count {
+		if count*values.width > maxPageBytes { // Nulls take room only from here on.
+			return nil, errLongPage
+		}
 		values.spread(r.validity, count)
 	}
 	if page.usesDictionary() {

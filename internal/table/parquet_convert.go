@@ -3,6 +3,7 @@ package table
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"math"
 
 	"github.com/alsobought/alsobought/internal/fault"
 )
@@ -22,6 +23,9 @@ func convertInt96(dst, stored *vector) error {
 func convertUUID(dst, stored *vector) error {
 	dst.reset(0)
 	text := []byte("00000000-0000-0000-0000-000000000000")
+	if stored.len()*len(text) > math.MaxInt32 { // Arrow's offsets are 32-bit.
+		return errLongPage
+	}
 	for i := range stored.len() {
 		value := stored.at(i)
 		hex.Encode(text, value[:4])

@@ -19,7 +19,7 @@ type footer struct {
 
 type rowGroup struct {
 	Columns []struct {
-		Chunk chunk `thrift:"3,optional"`
+		Chunk chunk `thrift:"3,required"` // If it were optional, each byte of a footer could claim a chunk's memory.
 	} `thrift:"1,required"`
 	Rows int64 `thrift:"3,required"`
 }

@@ -8,10 +8,14 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/alsobought/alsobought/internal/cells"
+	"github.com/alsobought/alsobought/internal/fault"
 )
 
 // readLists reads a whole chunk of lists of floats as one page, since a list may span pages.
 func (r *chunkReader) readLists() error {
+	if r.pages.chunk.Values > math.MaxInt32 { // Arrow's offsets are 32-bit.
+		return fault.Data.Errorf("a row group's lists are over the limit of %d numbers; write the file with smaller row groups", math.MaxInt32)
+	}
 	var lists floatLists
 	for left := r.pages.chunk.Values; left > 0; {
 		count, err := r.nextDataPage(left)
@@ -23,7 +27,7 @@ func (r *chunkReader) readLists() error {
 		}
 		left -= int64(count)
 	}
-	if int64(len(lists.starts)) != r.rows || len(lists.entries) > math.MaxInt32 {
+	if int64(len(lists.starts)) != r.rows {
 		return damaged("it has %d lists for %d rows", len(lists.starts), r.rows)
 	}
 	entries := cells.ArrayOver(arrow.PrimitiveTypes.Float32, lists.entries)

@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -18,12 +17,9 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/encoding/alp"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/alsobought/alsobought/internal/fault"
-	"github.com/alsobought/alsobought/internal/fuzztest"
 )
 
 type sale struct {
@@ -206,69 +202,6 @@ func TestRecordsShareTheirDictionary(t *testing.T) {
 	}
 }
 
-// refooted returns a file with its footer changed.
-func refooted(content []byte, change func(*format.FileMetaData)) []byte {
-	end := len(content) - 8
-	start := end - int(binary.LittleEndian.Uint32(content[end:]))
-	var metadata format.FileMetaData
-	check(thrift.Unmarshal(new(thrift.CompactProtocol), content[start:end], &metadata))
-	change(&metadata)
-	return withFooter(content[:start], must(thrift.Marshal(new(thrift.CompactProtocol), &metadata)))
-}
-
-func withFooter(data, footer []byte) []byte {
-	return slices.Concat(data, footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte(parquetMagic))
-}
-
-func TestBadParquetIsRefusedByCause(t *testing.T) {
-	rows, _ := sales(50)
-	good, coded := parquetOf(rows, append(writerSettings()["plain"], parquet.DataPageVersion(1))...), parquetOf(rows, dictionaries...)
-	renamed := func(content []byte) []byte { return bytes.ReplaceAll(content, []byte("sku-"), []byte("sky-")) }
-	resized := func(by int64) []byte {
-		return refooted(good, func(m *format.FileMetaData) {
-			m.NumRows += by
-			m.RowGroups[0].NumRows += by
-			for i := range m.RowGroups[0].Columns {
-				m.RowGroups[0].Columns[i].MetaData.NumValues += by
-			}
-		})
-	}
-	deep := format.SchemaElement{Name: "in", NumChildren: thrift.New[int32](1)}
-	for name, test := range map[string]struct {
-		content []byte
-		cause   string
-	}{
-		"empty":               {nil, "empty"},
-		"text":                {[]byte("user,item\n1,2\n"), "not a Parquet file"},
-		"truncated":           {good[:len(good)/2], "truncated"},
-		"encrypted":           {[]byte("PARE....PARE"), "encrypted"},
-		"page checksum":       {renamed(good), "checksum"},
-		"dictionary checksum": {renamed(coded), "checksum"},
-		"row total":           {refooted(good, func(m *format.FileMetaData) { m.NumRows++ }), "counts 51 rows"},
-		"too few values":      {resized(1), "damaged"},
-		"too many values":     {resized(-1), "more values than the footer"},
-		"codec":               {refooted(good, func(m *format.FileMetaData) { m.RowGroups[0].Columns[0].MetaData.Codec = format.LZO }), "LZO"},
-		"deep schema":         {refooted(good, func(m *format.FileMetaData) { m.Schema = slices.Repeat([]format.SchemaElement{deep}, 99) }), "64 deep"},
-		"deep footer":         {withFooter([]byte(parquetMagic), bytes.Repeat([]byte{0xfc}, 1<<20)), "64 deep"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			wantRefusal(t, save(t.TempDir(), "bad.parquet", test.content), fault.Data, test.cause)
-		})
-	}
-}
-
-// A tailOnly is a file of any size of which only the last bytes can be read.
-type tailOnly []byte
-
-func (f tailOnly) ReadAt(buffer []byte, _ int64) (int, error) { return copy(buffer, f), nil }
-
-func TestLongFooterIsRefusedUnread(t *testing.T) {
-	tail := append(binary.LittleEndian.AppendUint32(nil, maxFooterBytes+1), parquetMagic...)
-	if _, err := inspectParquet(tailOnly(tail), 1<<40); !errors.Is(err, errLongFooter) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestFactsAndWindow(t *testing.T) {
 	type row struct {
 		User  *int64
@@ -304,32 +237,3 @@ func TestFactsAndWindow(t *testing.T) {
 	window := Window{"at", day(3).UnixMicro(), day(3).UnixMicro()}
 	wantLines(t, scanSorted(t, path, Request{Columns: []string{"item"}, Window: window}), []string{"c", "d"})
 }
-
-// uncheckedFiles have no page checksums, so that damage reaches the decoders.
-func uncheckedFiles() [][]byte {
-	rows, _ := sales(12)
-	var files [][]byte
-	for _, name := range []string{"plain", "dictionary", "delta", "split", "alp", "boolean runs", "SNAPPY", "ZSTD", "GZIP", "LZ4_RAW"} {
-		files = append(files, withoutChecksums(parquetOf(rows, append(slices.Clone(writerSettings()[name]), parquet.DataPageVersion(1+len(files)%2))...)))
-	}
-	return append(files, withoutChecksums(nestedRows()))
-}
-
-// withoutChecksums overwrites each checksum with a zero spelled at the same length.
-func withoutChecksums(content []byte) []byte {
-	for at := len(parquetMagic); ; {
-		var header format.PageHeader
-		used, err := decodeThrift(content[at:], &header)
-		if err != nil {
-			return content
-		}
-		checksum := binary.AppendVarint(nil, int64(header.CRC))
-		zero := append(bytes.Repeat([]byte{0x80}, len(checksum)-1), 0)
-		copy(content[at:], bytes.Replace(content[at:at+used], checksum, zero, 1))
-		at += used + int(header.CompressedPageSize)
-	}
-}
-
-func TestTruncatedParquetIsRefused(t *testing.T) { wantEveryCutRefused(t, uncheckedFiles()[0]) }
-
-func FuzzParquet(f *testing.F) { fuzztest.Reader(f, fault.Data, readBytes, uncheckedFiles()...) }

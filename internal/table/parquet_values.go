@@ -2,7 +2,6 @@ package table
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/parquet-go/bitpack"
@@ -36,7 +35,7 @@ func (c *parquetColumn) decode(stored, converted *vector, kind format.Encoding, 
 	case kind == format.Plain:
 		err = stored.decodePlain(encoded, count)
 	default:
-		err = stored.decodeWithLibrary(kind, c.physical, encoded)
+		err = stored.decodeWithLibrary(kind, c.physical, encoded, count)
 	}
 	if err == nil && stored.len() != count {
 		err = errShortPage
@@ -104,10 +103,12 @@ var encodings = map[format.Encoding]encoding.Encoding{
 	format.ALP:                  new(alp.Encoding),
 }
 
-func (v *vector) decodeWithLibrary(kind format.Encoding, physical format.Type, encoded []byte) (err error) {
+func (v *vector) decodeWithLibrary(kind format.Encoding, physical format.Type, encoded []byte, count int) (err error) {
 	decoder, ok := encodings[kind]
 	if !ok {
 		return unsupported(kind)
+	} else if err := checkClaims(kind, encoded, count); err != nil {
+		return err
 	}
 	switch physical {
 	case format.Int32:
@@ -125,9 +126,6 @@ func (v *vector) decodeWithLibrary(kind format.Encoding, physical format.Type, e
 	}
 	if err != nil {
 		return damaged("%v", err)
-	}
-	if len(v.data) > math.MaxInt32 { // Shared prefixes can spell more text than Arrow's offsets reach.
-		return errLongPage
 	}
 	return nil
 }

@@ -105,10 +105,7 @@ type job struct {
 
 func (d *Dataset) plan(request Request, workers int) ([]job, error) {
 	workers = cmp.Or(request.Parts, workers)
-	var total int64
-	for _, p := range d.parts {
-		total += p.Size
-	}
+	total := d.Size()
 	var jobs []job
 	for _, p := range d.parts {
 		share := (int64(workers)*p.Size + total - 1) / total
