@@ -52,6 +52,7 @@ func TestCatalogsAsShopsWriteThem(t *testing.T) {
 			"\ufeffSortiment\r\nSKU;Product Name;Price;Qty\r\nA;Mug;1.299 €;1.200\r\nB;Jug;12,50 €;0,0\r\nC;Cup;7,-;>10\r\n",
 			"A|Mug||on|1299| B|Jug||out|12.5| C|Cup||on|7|",
 		},
+		"decimal commas between tabs": {"id\tprice\nA\t1.299\nB\t12,50\n", "A|||on|1299| B|||on|12.5|"},
 		"thousands beside cents": {
 			"id,price,stock\nA,\"$1,299\",\"1,200\"\nB,$.50,10+\nC,on request,5 pcs\nD,Rs. 20,N/A\n",
 			"A|||on|1299| B|||on|0.5| C|||on|NaN| D|||on|20|",

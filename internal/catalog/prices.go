@@ -50,14 +50,14 @@ func (s *sheet) parsePrices() ([]float64, error) {
 	for row, text := range s.texts[Price] {
 		amounts[row] = withoutCurrency(text)
 	}
-	marks := markReplacer(amounts)
+	parse := cells.NumberParser(s.priceField, amounts)
 	prices := make([]float64, len(amounts))
 	for row, text := range amounts {
 		if text == "" {
 			continue
 		}
 		var err error
-		if prices[row], err = cells.ParseNumber(s.priceField, marks.Replace(text)); err != nil {
+		if prices[row], err = parse(text); err != nil {
 			return nil, fault.Data.Errorf("%s: column %q, item %.60q: %w", s.path, s.names[Price], s.ids.Text(uint32(row)), err)
 		}
 	}
@@ -72,21 +72,4 @@ func withoutCurrency(text string) string {
 		return text[first:]
 	}
 	return text
-}
-
-// markReplacer settles amounts such as 1,299 by the decimal mark that the others show.
-func markReplacer(amounts []string) *strings.Replacer {
-	shown := map[byte]bool{}
-	for _, text := range amounts {
-		if at := strings.LastIndexAny(text, ".,"); at >= 0 && len(text)-at-1 != 3 {
-			shown[text[at]] = true
-		}
-	}
-	switch {
-	case shown['.'] && !shown[',']:
-		return strings.NewReplacer(",", "")
-	case shown[','] && !shown['.']:
-		return strings.NewReplacer(".", "", ",", ".")
-	}
-	return strings.NewReplacer()
 }

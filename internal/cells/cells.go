@@ -47,6 +47,8 @@ func Text(column arrow.Array, row int) string {
 		return floatText(float64(column.Value(row)), 32)
 	case *array.Float64:
 		return floatText(column.Value(row), 64)
+	case *array.Timestamp: // The library would look up the zone, and panic on a machine that lacks it.
+		return column.Value(row).ToTime(column.DataType().(*arrow.TimestampType).Unit).Format("2006-01-02 15:04:05.999999999Z")
 	case *array.Decimal128:
 		return decimalText(column.Value(row).BigInt().String(), column.DataType())
 	case *array.Decimal256:

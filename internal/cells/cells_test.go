@@ -60,6 +60,7 @@ func TestText(t *testing.T) {
 		{types.Float32, `[0.1]`, "[0.1]"},
 		{&arrow.Decimal128Type{Precision: 38, Scale: 3}, `["100", "0.05", "0", "-2.5"]`, "[100 0.05 0 -2.5]"},
 		{arrow.BinaryTypes.Binary, `["c2t1"]`, "[sku]"},
+		{&arrow.TimestampType{Unit: arrow.Millisecond, TimeZone: "Mars/Olympus"}, `[1706693400250]`, "[2024-01-31 09:30:00.25Z]"},
 	})
 }
 
@@ -70,6 +71,9 @@ func TestFloats(t *testing.T) {
 		{&arrow.DictionaryType{IndexType: types.Int8, ValueType: types.Int64}, `[5, null, 5]`, "[5 NaN 5]"},
 		{&arrow.Decimal128Type{Precision: 38, Scale: 2}, `["0.07", "-3", "1e20"]`, "[0.07 -3 1e+20]"},
 		{codedText, `["2", " 2 ", "", "N/A", "1e3"]`, "[2 2 NaN NaN 1000]"},
+		{text, `["1,200", "1.5", "１２"]`, "[1200 1.5 12]"},
+		{text, `["1,200", "1,5"]`, "[1.2 1.5]"},
+		{text, `["1,200", "1.5", "1,5"]`, "thousands separator"},
 		{text, `["two"]`, `"two" is not a number`},
 		{arrow.FixedWidthTypes.Date32, `[1]`, "not numbers"},
 		{arrow.Null, `[null]`, "[NaN]"},
@@ -165,7 +169,7 @@ func FuzzParse(f *testing.F) {
 		if want, theirs := time.Parse(time.RFC3339, cell); theirs == nil && err == nil && micros != want.UnixMicro() {
 			t.Errorf("got %d, want %v", micros, want)
 		}
-		number, err := parseNumber(cell, true)
+		number, err := numberStyle{doubtsPoints: true}.parse(cell)
 		if want, theirs := strconv.ParseFloat(cell, 64); theirs == nil && err == nil && number != want && !math.IsNaN(want) {
 			t.Errorf("got %g, want %g", number, want)
 		}

@@ -1,13 +1,8 @@
 package cells
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"strconv"
-	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
@@ -16,12 +11,10 @@ import (
 // Floats returns a record's column as numbers, in dst's memory. A missing value gives NaN.
 // Text may have a decimal comma, thousands separators and a currency sign.
 func Floats(dst []float64, record arrow.Record, column int) ([]float64, error) {
-	separator, _ := record.Schema().Field(column).Metadata.GetValue(separatorKey)
 	return convert(dst, record, column, math.NaN(), "numbers", func(values arrow.Array) reader[float64] {
 		if text := textsOf(values); text != nil {
-			return parsing(text, math.NaN(), func(cell string) (float64, error) {
-				return parseNumber(cell, separator == ";")
-			})
+			sample := min(values.Len(), int(record.NumRows())) // A dictionary may be far longer.
+			return parsing(text, math.NaN(), styleOf(record.Schema().Field(column), sample, text).parse)
 		}
 		return numbersOf(values)
 	})
@@ -95,73 +88,4 @@ func decimals(column *array.Decimal128) reader[float64] {
 		}
 		return strconv.ParseFloat(Text(column, row), 64)
 	}
-}
-
-// The two ways to group and part digits. A number such as 1,234 fits both.
-var (
-	pointStyle = lazyPattern(`^[+-]?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d{1,3}( \d{3})+)(\.\d*)?([eE][+-]?\d+)?$`)
-	commaStyle = lazyPattern(`^[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+|\d{1,3}( \d{3})+)(,\d*)?([eE][+-]?\d+)?$`)
-
-	fromPointStyle = strings.NewReplacer(" ", "", ",", "")
-	fromCommaStyle = strings.NewReplacer(" ", "", ".", "", ",", ".")
-)
-
-// lazyPattern spares most runs the cost of compiling.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-// parseNumber reads a number as people write it. Files with semicolons come from places where the
-// comma may be the decimal mark, so there a point before three digits is in doubt too.
-func parseNumber(text string, semicolons bool) (float64, error) {
-	pointInDoubt := semicolons && len(text) > 4 && text[len(text)-4] == '.'
-	if number, err := strconv.ParseFloat(text, 64); err == nil && !pointInDoubt {
-		return number, nil
-	}
-	digits := bareNumber(text)
-	byPoint, byComma := pointStyle().MatchString(digits), commaStyle().MatchString(digits)
-	hasComma := strings.Contains(digits, ",")
-	if byPoint && byComma && (hasComma || semicolons && strings.Contains(digits, ".")) {
-		return 0, fmt.Errorf("the mark in %.40q may be a decimal mark or a thousands separator; "+
-			"save the numbers without thousands separators, and not with exactly three decimals", text)
-	}
-	if byPoint {
-		digits = fromPointStyle.Replace(digits)
-	} else if byComma {
-		digits = fromCommaStyle.Replace(digits)
-	}
-	number, err := strconv.ParseFloat(digits, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%.40q is not a number; correct it or leave the cell empty", text)
-	}
-	return number, nil
-}
-
-// bareNumber drops currency signs, and makes grouping blanks and an accountant's minus plain.
-func bareNumber(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case r == '−':
-			return '-'
-		case r == '\'' || r == '’' || unicode.IsSpace(r):
-			return ' '
-		case unicode.Is(unicode.Sc, r):
-			return -1
-		}
-		return r
-	}, text)
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
-		return "-" + text[1:len(text)-1]
-	}
-	if digits, ok := strings.CutSuffix(text, "-"); ok {
-		return "-" + digits
-	}
-	return text
-}
-
-// ParseNumber reads one number from a column's text, as Floats does.
-func ParseNumber(column arrow.Field, text string) (float64, error) {
-	separator, _ := column.Metadata.GetValue(separatorKey)
-	return parseNumber(text, separator == ";")
 }

@@ -21,7 +21,7 @@ func ParseBool(text string) (bool, error) {
 	case "false", "f", "no", "n", "off":
 		return false, nil
 	}
-	number, err := parseNumber(text, false)
+	number, err := numberStyle{}.parse(text)
 	if err != nil {
 		return false, fmt.Errorf("%.40q is neither true nor false; write true, false, yes, no, 1 or 0", text)
 	}
