@@ -114,7 +114,7 @@ func (r *rowReader) add(record arrow.Record, columns []idColumn) (err error) {
 	start := len(r.keys[0])
 	for i, column := range columns {
 		r.keys[i] = extend(r.keys[i], rows, r.kept)
-		if err := column.ids.Keys(record.Column(i), r.keys[i][start:]); err != nil {
+		if err := column.ids.RecordKeys(record, i, r.keys[i][start:]); err != nil {
 			return fmt.Errorf("column %q: %w", column.name, err)
 		}
 	}

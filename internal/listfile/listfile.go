@@ -44,7 +44,7 @@ func ReadFiles(ctx context.Context, name string, files *table.Dataset) (*Lists, 
 	lists := &Lists{Layout: topk.Layout{Owner: columns[0], Item: columns[1], Source: len(columns) == 5}}
 	r := reader{lists: lists, ownerIDs: new(ids.Interner), itemIDs: new(ids.Interner)}
 	if rows, known := files.Rows(); known {
-		r.reserve(int(min(rows, 1<<26))) // A damaged footer may claim any number.
+		r.reserve(int(min(rows, files.Size()))) // A damaged footer may claim any number.
 	}
 	if lists.Layout.Item == topk.RelatedItems.Item {
 		r.itemIDs = r.ownerIDs
@@ -75,10 +75,10 @@ func (r *reader) reserve(rows int) {
 }
 
 func (r *reader) add(record arrow.Record) (err error) {
-	if r.owners, err = appendKeys(r.owners, r.ownerIDs, record.Column(0)); err != nil {
+	if r.owners, err = appendKeys(r.owners, r.ownerIDs, record, 0); err != nil {
 		return err
 	}
-	if r.items, err = appendKeys(r.items, r.itemIDs, record.Column(1)); err != nil {
+	if r.items, err = appendKeys(r.items, r.itemIDs, record, 1); err != nil {
 		return err
 	}
 	if r.ranks, err = appendNumbers(r.ranks, &r.numbers, record, 2); err != nil {
@@ -90,9 +90,10 @@ func (r *reader) add(record arrow.Record) (err error) {
 	return r.addSources(record.Column(4))
 }
 
-func appendKeys(keys []uint32, interner *ids.Interner, column arrow.Array) ([]uint32, error) {
-	keys = append(keys, make([]uint32, column.Len())...)
-	return keys, interner.Keys(column, keys[len(keys)-column.Len():])
+func appendKeys(keys []uint32, interner *ids.Interner, record arrow.Record, column int) ([]uint32, error) {
+	before := len(keys)
+	keys = append(keys, make([]uint32, record.NumRows())...)
+	return keys, interner.RecordKeys(record, column, keys[before:])
 }
 
 func appendNumbers[T int32 | float32](values []T, scratch *[]float64, record arrow.Record, column int) (_ []T, err error) {
@@ -134,6 +135,9 @@ func (r *reader) finish() (err error) {
 	for row, owner := range r.owners {
 		if owner == ids.None || r.items[row] == ids.None {
 			return fault.Data.Errorf("row %d has no id; name a file as run or recommend wrote it", row+1)
+		}
+		if score := float64(r.scores[row]); math.IsNaN(score) || math.IsInf(score, 0) {
+			return fault.Data.Errorf("row %d has no finite score; name a file as run or recommend wrote it", row+1)
 		}
 		before := len(lists.Entries[owner])
 		if int(r.ranks[row]) != before+1 || before > 0 && r.owners[row-1] != owner {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/alsobought/alsobought/bipartite/topk"
+	"github.com/alsobought/alsobought/internal/clitest"
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/listfile"
 	"github.com/alsobought/alsobought/internal/listfile/listtest"
@@ -61,5 +62,15 @@ func TestReadJoinsFilesThatShareNoOwner(t *testing.T) {
 	_, err = listfile.Read(t.Context(), append(paths, save(t, listtest.Related(t, second)))...)
 	if fault.KindOf(err) != fault.Data {
 		t.Errorf("a repeated list gave %v", err)
+	}
+}
+
+func TestAScoreThatIsNoNumberIsRefused(t *testing.T) {
+	folder := t.TempDir()
+	for _, score := range []string{"", "inf", "1e300"} {
+		clitest.Write(t, folder, "lists.csv", "user_id,item_id,rank,score\n1,a,1,"+score+"\n")
+		if _, err := listfile.Read(t.Context(), filepath.Join(folder, "lists.csv")); fault.KindOf(err) != fault.Data {
+			t.Errorf("a score of %q gave %v", score, err)
+		}
 	}
 }
