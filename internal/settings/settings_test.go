@@ -1,6 +1,7 @@
 package settings_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -158,6 +159,16 @@ func TestErrorsNameTheLineAndTheCure(t *testing.T) {
 		if err == nil || fault.KindOf(err) != fault.Config || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestTooManyKeysAreRefusedBeforeDecoding(t *testing.T) {
+	var text strings.Builder
+	for key := range 100_001 {
+		fmt.Fprintf(&text, "k%d = 1\n", key)
+	}
+	if _, _, err := load(t.TempDir(), text.String()); fault.KindOf(err) != fault.Config || !strings.Contains(err.Error(), "100000 keys") {
+		t.Errorf("got %v", err)
 	}
 }
 
