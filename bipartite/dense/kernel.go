@@ -44,3 +44,9 @@ func NextAtLeast(values []float32, from int, floor float32) int {
 	}
 	return at
 }
+
+func addScaledGo(dst, src []float32, factor float32) {
+	for i, value := range src {
+		dst[i] += factor * value
+	}
+}

@@ -46,3 +46,14 @@ func skipBelow(values []float32, floor float32) int {
 
 //go:noescape
 func skipBelowAVX2(values []float32, floor float32) int
+
+func addScaled(dst, src []float32, factor float32) {
+	if hasVectors {
+		addScaledAVX2(dst, src, factor)
+	} else {
+		addScaledGo(dst, src, factor)
+	}
+}
+
+//go:noescape
+func addScaledAVX2(dst, src []float32, factor float32)

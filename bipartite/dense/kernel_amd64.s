@@ -94,3 +94,40 @@ done:
 	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// func addScaledAVX2(dst, src []float32, factor float32)
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src_base+24(FP), SI
+	VBROADCASTSS factor+48(FP), Y2
+	JMP          nextSixteen
+
+sixteen:
+	VMOVUPS     (DI), Y0
+	VMOVUPS     32(DI), Y1
+	VFMADD231PS (SI), Y2, Y0
+	VFMADD231PS 32(SI), Y2, Y1
+	VMOVUPS     Y0, (DI)
+	VMOVUPS     Y1, 32(DI)
+	ADDQ        $64, DI
+	ADDQ        $64, SI
+
+nextSixteen:
+	SUBQ $16, CX
+	JGE  sixteen
+	ADDQ $16, CX
+	JMP  nextOne
+
+one:
+	VMOVSS      (DI), X0
+	VFMADD231SS (SI), X2, X0
+	VMOVSS      X0, (DI)
+	ADDQ        $4, DI
+	ADDQ        $4, SI
+
+nextOne:
+	DECQ CX
+	JGE  one
+	VZEROUPPER
+	RET

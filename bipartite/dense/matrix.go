@@ -76,9 +76,5 @@ func Normalize(vector []float32) float64 {
 	return length
 }
 
-// AddScaled adds factor·src to dst.
-func AddScaled(dst []float32, factor float32, src []float32) {
-	for i, value := range src[:len(dst)] {
-		dst[i] += factor * value
-	}
-}
+// AddScaled adds factor·src to dst. An entry's result does not depend on its place.
+func AddScaled(dst []float32, factor float32, src []float32) { addScaled(dst, src[:len(dst)], factor) }

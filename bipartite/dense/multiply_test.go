@@ -70,6 +70,18 @@ func TestVectorKernelMatchesPlainOne(t *testing.T) {
 	}
 }
 
+func TestAddScaledMatchesPlainOneAtAnyLength(t *testing.T) {
+	vectors := random(2, 50)
+	for length := range vectors.Width {
+		fast, plain := slices.Clone(vectors.Row(0)), slices.Clone(vectors.Row(0))
+		AddScaled(fast[:length], -0.3, vectors.Row(1))
+		addScaledGo(plain[:length], vectors.Row(1)[:length], -0.3)
+		if !slices.EqualFunc(fast, plain, func(a, b float32) bool { return max(a-b, b-a) < 1e-7 }) {
+			t.Fatalf("length %d: got %v, want %v", length, fast, plain)
+		}
+	}
+}
+
 func TestGramIsTheSameForAnyThreadCount(t *testing.T) {
 	a := random(9000, 16)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
