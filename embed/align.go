@@ -18,7 +18,14 @@ type Alignment struct {
 
 // Align rotates the model so that its vectors point as nearly as they can the way earlier ones do
 // (orthogonal Procrustes). Each item counts alike. Lengths and cosines within the model do not change.
+//
+// Under the default dimensions a small graph's vectors follow its size, so the two sets may differ in
+// length. The shorter ones are then filled up with zeros.
 func (m *Model) Align(earlier *Vectors) (Alignment, error) {
+	if m.unsized && earlier.Dimensions <= usualDimensions {
+		m.widen(max(m.Dimensions, earlier.Dimensions))
+		earlier = &Vectors{earlier.Items, m.Dimensions, widened(earlier.rows, m.Dimensions)}
+	}
 	if earlier.Dimensions != m.Dimensions {
 		return Alignment{}, fault.Data.Errorf("the earlier vectors have %d dimensions and the new ones %d: set embed.dimensions to match, or start afresh without embed.align_with",
 			earlier.Dimensions, m.Dimensions)
@@ -47,6 +54,30 @@ func (m *Model) Align(earlier *Vectors) (Alignment, error) {
 	rotation.Mul(&left, right.T())
 	m.rotate(&rotation)
 	return Alignment{len(shared), medianDot(m.rows, targets, shared)}, nil
+}
+
+// widen adds dimensions in which every vector is zero.
+func (m *Model) widen(dimensions int) {
+	added := dimensions - m.Dimensions
+	m.rows, m.context = widened(m.rows, dimensions), widened(m.context, dimensions)
+	m.SingularValues = append(m.SingularValues, make([]float64, added)...)
+	m.rotation = mat.DenseCopyOf(m.rotation.Grow(added, added))
+	for c := m.Dimensions; c < dimensions; c++ {
+		m.rotation.Set(c, c, 1)
+	}
+	m.Dimensions, m.Options.Dimensions = dimensions, dimensions
+}
+
+// widened returns rows with room for so many dimensions. It may share their memory.
+func widened(rows *dense.Matrix, dimensions int) *dense.Matrix {
+	if rows.Width >= dimensions {
+		return rows
+	}
+	wide := dense.New(rows.Height, dense.Padded(dimensions))
+	for r := range rows.Height {
+		copy(wide.Row(r), rows.Row(r))
+	}
+	return wide
 }
 
 func medianDot(a, b *dense.Matrix, rows []int) float64 {

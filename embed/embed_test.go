@@ -282,6 +282,27 @@ func TestAlignedVectorsSurviveASmallChange(t *testing.T) {
 	}
 }
 
+func TestDefaultDimensionsAlignAsASmallShopGrowsAndShrinks(t *testing.T) {
+	for _, method := range methods {
+		earlier := &must(Fit(t.Context(), graphtest.Graph(aisleShop(10, 300)), optionsFor(method, 0))).Vectors
+		for _, night := range []struct{ buyers, dimensions int }{{11, 11}, {30, 30}, {12, 30}, {200, 64}, {40, 64}} {
+			graph := graphtest.Graph(aisleShop(night.buyers, 300))
+			model := must(Fit(t.Context(), graph, optionsFor(method, 0)))
+			affinity := func() float64 {
+				return dot(model.Buyers(graph.Baskets, graph.Items).Of(0), model.Of(graph.Baskets.Columns[0]))
+			}
+			before := affinity()
+			if alignment := must(model.Align(earlier)); model.Dimensions != night.dimensions || alignment.MedianCosine < 0.7 {
+				t.Errorf("%s, %+v: got %d dimensions and %+v", method, night, model.Dimensions, alignment)
+			}
+			if after := affinity(); math.Abs(after/before-1) > 1e-3 {
+				t.Errorf("%s, %+v: a buyer's affinity went from %g to %g", method, night, before, after)
+			}
+			earlier = &reloaded(t, model).Vectors
+		}
+	}
+}
+
 func TestSignsDoNotDependOnTheSeed(t *testing.T) {
 	graph, options := graphtest.Graph(aisleShop(900, 150)), optionsFor(Adjacency, 4)
 	options.Tolerance = 1e-7
@@ -297,6 +318,11 @@ func TestAlignRefusesUnrelatedVectors(t *testing.T) {
 		if _, err := model.Align(earlier); fault.KindOf(err) != fault.Data {
 			t.Errorf("got %v", err)
 		}
+	}
+	unsized := must(Fit(t.Context(), graphtest.Graph(aisleShop(900, 300)), optionsFor(Adjacency, 0)))
+	longer := must(Fit(t.Context(), graphtest.Graph(aisleShop(900, 300)), optionsFor(Adjacency, 65)))
+	if _, err := unsized.Align(&longer.Vectors); fault.KindOf(err) != fault.Data {
+		t.Errorf("vectors that no default gives: got %v", err)
 	}
 }
 

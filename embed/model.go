@@ -30,6 +30,7 @@ type Model struct {
 	context   *dense.Matrix
 	rotation  *mat.Dense // from the singular vectors' axes to the present ones
 	smoothing smoothing
+	unsized   bool // the options left the dimensions to the graph
 }
 
 // A method is one choice of matrix.
@@ -56,11 +57,12 @@ func Fit(ctx context.Context, graph *bipartite.Graph, options Options) (*Model, 
 	if err != nil {
 		return nil, err
 	}
+	unsized := options.Dimensions == 0
 	if options.Dimensions, err = options.dimensionsFor(graph); err != nil {
 		return nil, err
 	}
 	defer progress.Begin(ctx, "embed", 0).End()
-	m := &Model{Vectors: Vectors{Items: graph.Items, Dimensions: options.Dimensions}, Options: options}
+	m := &Model{Vectors: Vectors{Items: graph.Items, Dimensions: options.Dimensions}, Options: options, unsized: unsized}
 	if err := m.method().factor(ctx, graph); err != nil {
 		return nil, err
 	}
