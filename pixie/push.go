@@ -4,141 +4,161 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/progress"
 	"github.com/alsobought/alsobought/pixie/pagerank"
 )
 
 const (
-	firstFloor     = 3e-5 // the residual for each link that the search for a floor starts from
-	floorStep      = 2    // how far the floor falls after each verdict against it
-	shortFloorStep = 16   // and how far for one query, each time that its list comes up short
-	pushSlowness   = 40   // how many times the exact engine's work it takes to push until nothing is left
+	firstFloor = 3e-5 // the residual for each link that the search for a floor starts from
+	floorStep  = 2    // how far the floor falls after each verdict against it
+	probes     = 16   // the queries that tell what pushing locally costs
 )
 
 // planPush is the engine with a certificate. It takes the first trip exactly and pushes the rest as
 // residual. Its visits are never too high, so what they lack of their true total is their L1 error.
 //
-// Unless a tolerance is set, it stops once no item or basket holds more than a floor for each of its
-// links, which caps a query's work whatever the graph's size. The floor is the highest that reaches the agreement.
+// It pushes locally, node by node, while a query's residual stays in a small part of the graph. Where
+// that costs more than a lane of a panel, it pushes every node at once, a whole trip at a time.
+// Unless a tolerance is set, it does the cheapest of either that reaches the agreement.
 func planPush(ctx context.Context, t *task) (plan, error) {
 	links, err := t.links()
 	if err != nil {
 		return plan{}, err
 	}
-	e := pushEngine{Scorer: t.Scorer, step: math.Sqrt(1 - t.options.Alpha), tolerance: cmp.Or(t.options.PushTolerance, negligible)}
+	e := &pushEngine{task: t, work: t.workload(), step: math.Sqrt(1 - t.options.Alpha), tolerance: cmp.Or(t.options.PushTolerance, negligible)}
 	e.spectral, err = pagerank.NewSpectral(ctx, links, pagerank.PushOptions{
 		Damping: e.step, Normalize: true, Tolerance: e.tolerance, MaxRounds: math.MaxInt,
 	})
 	if err != nil {
 		return plan{}, err
 	}
-	if t.options.PushTolerance > 0 || t.options.Agreement == 1 || t.workload().exactCost()*pushSlowness <= smallJob {
-		return e.plan(0), nil
+	defer progress.Begin(ctx, "calibrate", 0).End()
+	if t.options.PushTolerance > 0 || t.options.Agreement == 1 || e.work.exactCost() <= smallJob {
+		p := e.certifying(ctx)
+		p.agreement = Agreement{} // Nothing was tried, so there is no effort to report.
+		return p, nil
 	}
-	return e.calibrate(ctx, t)
+	return t.newCheck(t.newReference()).firstToClear(ctx, e.cheapestFirst(ctx), e.wholePlan(e.certainTrips()))
 }
 
 type pushEngine struct {
-	*Scorer
+	*task
+	work      workload
 	spectral  *pagerank.Spectral[float32]
 	step      float64 // the damping of half a round trip
 	tolerance float64
 }
 
-func (e pushEngine) calibrate(ctx context.Context, t *task) (plan, error) {
-	defer progress.Begin(ctx, "calibrate", 0).End()
-	// At this floor, what is left on all the links together is negligible.
-	lastFloor := negligible / float64(2*len(t.graph.Baskets.Columns))
-	lowering := func(yield func(plan) bool) {
-		for floor := firstFloor; floor > lastFloor; floor /= floorStep {
-			p := e.plan(floor)
-			if p.agreement.Effort = fmt.Sprintf("floor %.2g", floor); !yield(p) {
+// certainTrips returns how many whole trips bring every query within the tolerance.
+func (e *pushEngine) certainTrips() int {
+	return int(min(math.MaxInt32, max(1, math.Ceil(math.Log(e.tolerance)/math.Log1p(-e.options.Alpha)))))
+}
+
+// certifying returns the cheaper way to the tolerance.
+func (e *pushEngine) certifying(ctx context.Context) plan {
+	trips, probe := e.certainTrips(), e.newLocalPush()
+	// The floors on the way keep a probe from costing much more than the trips that it loses to.
+	for floor := range e.floors() {
+		cost, certain := e.probe(ctx, probe, floor)
+		if cost > e.wholeCost(trips) {
+			return e.wholePlan(trips)
+		}
+		if certain {
+			break
+		}
+	}
+	return e.localPlan(0)
+}
+
+// cheapestFirst yields ever closer plans of both kinds, in the order of their costs.
+func (e *pushEngine) cheapestFirst(ctx context.Context) iter.Seq[plan] {
+	return func(yield func(plan) bool) {
+		trips, probe := 2, e.newLocalPush()
+		for floor := range e.floors() {
+			for cost, _ := e.probe(ctx, probe, floor); e.wholeCost(trips) < cost; trips += max(1, trips/3) {
+				if trips >= e.certainTrips() || !yield(e.wholePlan(trips)) {
+					return
+				}
+			}
+			if !yield(e.localPlan(floor)) {
 				return
 			}
 		}
 	}
-	return t.newCheck(t.newReference()).firstToClear(ctx, lowering, e.plan(0))
 }
 
-func (e pushEngine) plan(floor float64) plan {
+// floors falls until what is left on all the links together is negligible.
+func (e *pushEngine) floors() iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		last := negligible / max(1, 2*e.work.edges)
+		for floor := firstFloor; floor > last && yield(floor); floor /= floorStep {
+		}
+	}
+}
+
+// probe returns what a query costs at this floor, and whether it then meets the tolerance, judging by a few.
+func (e *pushEngine) probe(ctx context.Context, push *localPush, floor float64) (cost float64, certain bool) {
+	certain = true
+	for i := range min(probes, e.queries.Height()) {
+		var p pick
+		p.items, p.weights = e.queries.Row((2*i + 1) * e.queries.Height() / (2 * probes))
+		if push.start(&p) > 0 {
+			estimate, _ := push.pusher.RankAbove(ctx, push.source, floor) // The plan will meet any error too.
+			cost += localCost(estimate) / probes
+			certain = certain && estimate.Bound <= e.tolerance
+		}
+	}
+	return cost * e.work.crowding(), certain
+}
+
+// wholeCost is one query's share of so many whole trips.
+func (e *pushEngine) wholeCost(trips int) float64 {
+	return float64(max(1, trips-1)) * e.work.passCost() / sparse.Lanes
+}
+
+func (e *pushEngine) localPlan(floor float64) plan {
 	var worst largest
 	newWorker := func() worker {
-		w := pushWorker{pushEngine: e, pusher: e.spectral.NewPusher(), trip: e.newFirstTrip(0)}
+		push := e.newLocalPush()
+		return func(ctx context.Context, picks []*pick) error { return push.score(ctx, picks[0], floor, &worst) }
+	}
+	return plan{batch: 1, newWorker: newWorker, errorBound: worst.get, agreement: Agreement{Effort: fmt.Sprintf("floor %.2g", floor)}}
+}
+
+// wholePlan pushes a panel of queries for so many trips. A list that is short by then is made locally.
+func (e *pushEngine) wholePlan(trips int) plan {
+	var worst largest
+	newWorker := func() worker {
+		walk, local := e.newPowerWalk(), sync.OnceValue(e.newLocalPush)
 		return func(ctx context.Context, picks []*pick) error {
-			missing, err := w.score(ctx, picks[0], floor)
-			worst.add(missing)
-			return err
-		}
-	}
-	return plan{batch: 1, newWorker: newWorker, errorBound: worst.get}
-}
-
-type pushWorker struct {
-	pushEngine
-	pusher *pagerank.Pusher[float32]
-	trip   *firstTrip
-	source pagerank.Vector
-}
-
-// score offers p its visits, and returns the share of all visits that they lack.
-func (w *pushWorker) score(ctx context.Context, p *pick, floor float64) (missing float64, err error) {
-	walkers := w.start(p)
-	if walkers == 0 {
-		return 0, nil
-	}
-	estimate, err := w.pusher.RankAbove(ctx, w.source, floor)
-	for err == nil && estimate.Bound > w.tolerance && !w.fills(p, estimate.Scores) {
-		floor /= shortFloorStep
-		estimate, err = w.pusher.RankAbove(ctx, w.source, floor)
-	}
-	missing = 1
-	for i, node := range estimate.Scores.Nodes {
-		if int(node) < len(w.mass) {
-			share := estimate.Scores.Values[i] * (1 + w.step)
-			p.offer(node, float32(share*walkers))
-			missing -= share
-		}
-	}
-	return missing, err
-}
-
-// start sets the source to where the query's walkers stand after one trip, and returns their weight.
-func (w *pushWorker) start(p *pick) (walkers float64) {
-	w.trip.reset()
-	w.trip.spreadQuery(p)
-	w.source = pagerank.Vector{Nodes: w.trip.Touched, Values: w.source.Values[:0]}
-	for _, item := range w.source.Nodes {
-		w.source.Values = append(w.source.Values, float64(w.trip.Sums[item]))
-	}
-	return floats.Sum(w.source.Values)
-}
-
-// fills reports whether scores holds as many allowed items as p can use.
-func (w *pushWorker) fills(p *pick, scores pagerank.Vector) bool {
-	lacking := p.want
-	for _, node := range scores.Nodes {
-		if int(node) < len(w.mass) && p.allows(node) {
-			if lacking--; lacking == 0 {
-				return true
+			walk.begin(picks)
+			for range trips - 1 {
+				if ctx.Err() != nil {
+					return context.Cause(ctx)
+				}
+				walk.move()
+				walk.count()
 			}
+			offerPanel(walk.visits, picks)
+			for _, p := range picks {
+				if trips >= e.certainTrips() || p.isFilledBy(len(p.best.Append(nil))) {
+					worst.add(walk.left)
+					continue
+				}
+				p.reset(p.want)
+				if err := local().score(ctx, p, firstFloor, &worst); err != nil {
+					return err
+				}
+			}
+			return nil
 		}
 	}
-	scope, known := p.scope()
-	if !known {
-		return false
-	}
-	allowed := 0
-	for _, item := range scope {
-		if p.allows(item) {
-			allowed++
-		}
-	}
-	return allowed == p.want-lacking
+	return plan{batch: sparse.Lanes, newWorker: newWorker, errorBound: worst.get, agreement: Agreement{Effort: fmt.Sprintf("%d whole trips", trips)}}
 }
 
 // largest keeps the largest number that any goroutine has added.
