@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
+	"github.com/alsobought/alsobought/internal/memory"
 )
 
 // Estimate is a ranking that push reached. No score is above the true one.
@@ -31,6 +32,7 @@ type Pusher[V sparse.Value] struct {
 	queue     queue
 	threshold float64 // a node is pushed when it has more residual than this for each link
 	scores    Vector
+	residuals []float64 // for flood
 }
 
 // cell is a node's state, in half a cache line. Its amounts are yet to be multiplied by the node's bias.
@@ -63,7 +65,7 @@ const thresholdStep = 4
 
 // NewPusher returns scratch space for one goroutine.
 func (s *Spectral[V]) NewPusher() *Pusher[V] {
-	cells := make([]cell, s.links.Height())
+	cells := memory.MakeRecords[cell](s.links.Height())
 	for node := range cells {
 		cells[node].cost = parked
 		if s.scales[node] != 0 {
@@ -130,7 +132,11 @@ func (p *Pusher[V]) solve(ctx context.Context, source Vector, floor float64) (Es
 		if p.queue.Len() == 0 {
 			p.lowerThreshold(cmp.Or(floor, state.densest/thresholdStep))
 		}
-		last.Links += p.drain(len(p.links.Columns))
+		if floor == 0 && p.isFlooded() {
+			last.Links += p.flood()
+		} else {
+			last.Links += p.drain(len(p.links.Columns))
+		}
 	}
 }
 
