@@ -17,8 +17,7 @@ import (
 )
 
 const (
-	itemsPerTask  = 256
-	walksPerBatch = 1024
+	itemsPerTask = 256
 	// An item gets samples in proportion to its degree, within these multiples of the average.
 	leastShare, mostShare = 0.25, 256
 )
@@ -101,14 +100,11 @@ type sampler struct {
 	degrees, logDegrees []float64
 	volume              float64 // of the whole graph, buyers included
 
-	starts, paths []uint32
-	counts        []uint32 // for each item
-	seen          []uint32 // the items with a count
-	band          sparse.Matrix[float32]
+	band sparse.Matrix[float32]
 }
 
 func newSampler(w *walker.Walker, degrees []float64, options Options) *sampler {
-	route := walker.Route{Nodes: options.Window/2*2 + 1, P: 1, Q: 1}
+	route := walker.Route{Trips: options.Window / 2, P: 1, Q: 1}
 	if options.Method == Node2Vec {
 		route.P, route.Q = options.P, options.Q
 	}
@@ -118,8 +114,6 @@ func newSampler(w *walker.Walker, degrees []float64, options Options) *sampler {
 	}
 	return &sampler{
 		walker: w, route: route, options: options, degrees: degrees, logDegrees: logDegrees, volume: 2 * floats.Sum(degrees),
-		starts: make([]uint32, walksPerBatch), paths: make([]uint32, walksPerBatch*route.Nodes),
-		counts: make([]uint32, len(degrees)),
 	}
 }
 
@@ -128,11 +122,8 @@ func (s *sampler) rows(ctx context.Context, from, to int) *sparse.Matrix[float32
 	band := &s.band
 	band.Starts, band.Columns, band.Values = append(band.Starts[:0], 0), band.Columns[:0], band.Values[:0]
 	for item := from; item < to; item++ {
-		walks := s.walksFrom(item)
-		for done := 0; done < walks && ctx.Err() == nil; done += walksPerBatch {
-			s.visit(uint32(item), done, min(walksPerBatch, walks-done))
-		}
-		s.appendRow(s.volume / (s.options.Negatives * float64(s.options.Window) * float64(walks)))
+		s.route.Seed, s.route.Walks = uint64(s.options.Seed)*0x9e3779b97f4a7c15+uint64(item), s.walksFrom(item)
+		s.appendRow(s.walker.Roam(ctx, uint32(item), s.route), s.volume/(s.options.Negatives*float64(s.options.Window)*float64(s.route.Walks)))
 	}
 	return band.Clone()
 }
@@ -142,41 +133,32 @@ func (s *sampler) walksFrom(item int) int {
 		return 0
 	}
 	share := min(mostShare, max(leastShare, s.degrees[item]/(s.volume/2)*float64(len(s.degrees))))
-	return int(math.Ceil(min(math.MaxInt32, share*float64(s.options.Samples)) / float64(s.options.Window/2)))
+	return int(math.Ceil(min(1<<30, share*float64(s.options.Samples)) / float64(s.options.Window/2)))
 }
 
-// visit counts the items on a batch of walks.
-func (s *sampler) visit(item uint32, done, walks int) {
-	starts := s.starts[:walks]
-	for i := range starts {
-		starts[i] = item
+// smallLogs holds the logarithms of the counts that most pairs have.
+var smallLogs = func() (logs [256]float64) {
+	for count := range logs {
+		logs[count] = math.Log(float64(count))
 	}
-	s.route.Seed = uint64(s.options.Seed)*0x9e3779b97f4a7c15 + uint64(item)<<32 + uint64(done)
-	s.walker.Paths(starts, s.route, s.paths)
-	for path := range slices.Chunk(s.paths[:walks*s.route.Nodes], s.route.Nodes) {
-		for place := 2; place < len(path); place += 2 {
-			if s.counts[path[place]]++; s.counts[path[place]] == 1 {
-				s.seen = append(s.seen, path[place])
-			}
-		}
-	}
-}
+	return logs
+}()
 
-// appendRow turns the counts into a row, and clears them. The columns stay in the order of their first
-// visits: products do not mind, and sorting would cost as much as the walks.
-func (s *sampler) appendRow(perVisit float64) {
-	logPerVisit := math.Log(perVisit)
-	for _, item := range s.seen {
+// appendRow turns visits into a row. The columns stay in the walker's order, which products do not mind.
+func (s *sampler) appendRow(visits walker.Visits, perVisit float64) {
+	band, logPerVisit := &s.band, math.Log(perVisit)
+	for _, item := range visits.Items {
 		value := logPerVisit - s.logDegrees[item]
-		if count := s.counts[item]; count > 1 {
+		if count := visits.Counts[item]; count < uint32(len(smallLogs)) {
+			value += smallLogs[count]
+		} else {
 			value += math.Log(float64(count))
 		}
 		if value > 0 {
-			s.band.Columns, s.band.Values = append(s.band.Columns, item), append(s.band.Values, float32(value))
+			band.Columns, band.Values = append(band.Columns, item), append(band.Values, float32(value))
 		}
-		s.counts[item] = 0
 	}
-	s.seen, s.band.Starts = s.seen[:0], append(s.band.Starts, uint32(len(s.band.Columns)))
+	band.Starts = append(band.Starts, uint32(len(band.Columns)))
 }
 
 // stack joins bands of rows into one matrix, and uses them up.

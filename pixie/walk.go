@@ -50,6 +50,10 @@ func (s *simulator) score(ctx context.Context, p *pick) error {
 		return nil // No walk's visits to its own start are offered, so there are none to take off.
 	}
 	weight := s.allocate(p)
+	if len(p.items) == 1 && weight > 0 {
+		s.offerAlone(p, weight)
+		return context.Cause(ctx)
+	}
 	for i, item := range p.items {
 		if share := s.shares[i]; share > 0 && ctx.Err() == nil {
 			s.add(item, s.walker.Visit(item, s.planFor(item, share)), weight*share)
@@ -65,6 +69,18 @@ func (s *simulator) score(ctx context.Context, p *pick) error {
 	}
 	s.reached = s.reached[:0]
 	return context.Cause(ctx)
+}
+
+// offerAlone serves a query of one item, whose visits need no summing.
+func (s *simulator) offerAlone(p *pick, weight float64) {
+	start := p.items[0]
+	visits := s.walker.Visit(start, s.planFor(start, 1))
+	perVisit := float32(weight / float64(visits.Steps))
+	for _, item := range visits.Items {
+		if item != start {
+			p.offer(item, perVisit*float32(visits.Counts[item]))
+		}
+	}
 }
 
 // allocate shares the steps out among the query's items, and returns the weight of those that can

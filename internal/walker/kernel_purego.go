@@ -5,3 +5,5 @@ package walker
 import "unsafe"
 
 func prefetchEach(unsafe.Pointer, uintptr, unsafe.Pointer, uintptr, int) {}
+
+func (w *Walker) trip(walks int) { w.stagedTrip(walks) }

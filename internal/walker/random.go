@@ -9,6 +9,12 @@ import (
 // It is passed by value so that a loop keeps it in a register.
 type random uint64
 
+// wyrand's constants.
+const (
+	stride   = 0xa0761d6478bd642f
+	scramble = 0xe7037ed1a0b428db
+)
+
 // seeded scrambles the seed, so that neighbouring seeds give unrelated streams.
 func seeded(seed uint64) random {
 	_, state := random(seed).next()
@@ -16,8 +22,8 @@ func seeded(seed uint64) random {
 }
 
 func (r random) next() (random, uint64) {
-	r += 0xa0761d6478bd642f
-	high, low := bits.Mul64(uint64(r), uint64(r)^0xe7037ed1a0b428db)
+	r += stride
+	high, low := bits.Mul64(uint64(r), uint64(r)^scramble)
 	return r, high ^ low
 }
 

@@ -4,21 +4,23 @@ import "unsafe"
 
 // Changing these changes every seeded result.
 const (
-	lanes  = 256 // how many walks move together
-	squads = 8   // how many parts they form in a walk with restart
+	cohort = 4096 // the most walks that start together
+	squad  = 32   // how many of them go through a stage at once
 )
 
 // Walker is one worker's state. It is not safe for concurrent use.
 type Walker struct {
 	tables *Tables
-	random random
+	// Each half of a trip has a generator of its own, so the stages may take turns in any way.
+	toBasket, toItem, coins random
 
-	items      [lanes]uint32
-	stops      [lanes]stop
-	aims       [lanes]aim
+	items      [cohort]uint32
+	stops      [cohort]stop
+	aims       [cohort]aim
+	before     [cohort]uint32 // for node2vec: the node that each walk came from
 	basketMove move[uint32, stop]
 	itemMove   move[stop, uint32]
-	visits     Visits
+	tally      tally
 }
 
 // stop is a basket that a walk stands on, with the span of its entries.
@@ -29,23 +31,57 @@ type aim struct{ slot, coin uint32 }
 
 // NewWalker returns a walker on these tables.
 func (t *Tables) NewWalker() *Walker {
-	w := &Walker{tables: t}
-	w.basketMove.draw = func(items []uint32, stops []stop) {
-		aims := w.basketMove.aims[:len(items)]
-		w.aimAtBaskets(items, aims)
-		w.landOnBaskets(aims, stops)
-	}
-	w.itemMove.draw = func(stops []stop, items []uint32) {
-		aims := w.itemMove.aims[:len(stops)]
-		w.aimAtItems(stops, aims)
-		w.landOnItems(aims, items)
-	}
+	w := &Walker{tables: t, tally: newTally(t.graph.Holders.Height())}
+	w.basketMove.draw, w.itemMove.draw = w.drawBaskets, w.drawItems
 	return w
+}
+
+// begin seeds the walker. It reports whether a walk can leave start.
+func (w *Walker) begin(start uint32, seed uint64) bool {
+	w.toBasket = seeded(seed)
+	w.toItem = seeded(uint64(w.toBasket))
+	w.coins = seeded(uint64(w.toItem))
+	return w.tables.graph.Holders.Len(int(start)) > 0
+}
+
+// gather stands so many walks on an item.
+func (w *Walker) gather(item uint32, walks int) (items []uint32) {
+	items = w.items[:walks]
+	for i := range items {
+		items[i] = item
+	}
+	return items
+}
+
+// stagedTrip takes the first walks to a basket, which it notes in w.stops, and on to an item. While
+// memory answers one squad, those before and behind it do their arithmetic.
+func (w *Walker) stagedTrip(walks int) {
+	items := w.items[:walks]
+	span := func(from int) (int, int) { return min(max(from, 0), len(items)), min(max(from+squad, 0), len(items)) }
+	for next := 0; next < len(items)+2*squad; next += squad {
+		from, to := span(next)
+		w.aimAtBaskets(items[from:to], w.aims[from:to])
+		from, to = span(next - squad)
+		w.landOnBaskets(w.aims[from:to], w.stops[from:to])
+		w.aimAtItems(w.stops[from:to], w.aims[from:to])
+		from, to = span(next - 2*squad)
+		w.landOnItems(w.aims[from:to], items[from:to])
+	}
+}
+
+func (w *Walker) drawBaskets(items []uint32, stops []stop) {
+	w.aimAtBaskets(items, w.aims[:])
+	w.landOnBaskets(w.aims[:len(items)], stops)
+}
+
+func (w *Walker) drawItems(stops []stop, items []uint32) {
+	w.aimAtItems(stops, w.aims[:])
+	w.landOnItems(w.aims[:len(stops)], items)
 }
 
 func (w *Walker) aimAtBaskets(items []uint32, aims []aim) {
 	aims = aims[:len(items)]
-	starts, random := w.tables.graph.Holders.Starts, w.random
+	starts, random := w.tables.graph.Holders.Starts, w.toBasket
 	for i, item := range items {
 		var draw uint64
 		random, draw = random.next()
@@ -53,7 +89,7 @@ func (w *Walker) aimAtBaskets(items []uint32, aims []aim) {
 		index, coin := split(draw, starts[item+1]-start)
 		aims[i] = aim{start + index, coin}
 	}
-	w.random = random
+	w.toBasket = random
 	prefetch(w.tables.holders, aims)
 }
 
@@ -70,14 +106,14 @@ func (w *Walker) landOnBaskets(aims []aim, stops []stop) {
 
 func (w *Walker) aimAtItems(stops []stop, aims []aim) {
 	aims = aims[:len(stops)]
-	random := w.random
+	random := w.toItem
 	for i := range stops {
 		var draw uint64
 		random, draw = random.next()
 		index, coin := split(draw, stops[i].length)
 		aims[i] = aim{stops[i].start + index, coin}
 	}
-	w.random = random
+	w.toItem = random
 	if w.tables.items == nil {
 		prefetch(w.tables.graph.Baskets.Columns, aims)
 	} else {
@@ -97,37 +133,6 @@ func (w *Walker) landOnItems(aims []aim, items []uint32) {
 	for i, aim := range aims {
 		slot := &w.tables.items[aim.slot]
 		items[i] = slot.items[count(aim.coin >= slot.threshold)]
-	}
-}
-
-// move is one half of a round trip, with the scratch space to bias it.
-type move[From, To uint32 | stop] struct {
-	draw    func([]From, []To)
-	aims    [lanes]aim
-	waiting [lanes]int
-	from    [lanes]From
-	to      [lanes]To
-}
-
-// redraw biases the move by rejection. Each walk has drawn to[lane] from from[lane], and draws again
-// until a coin falls below the odds that keep gives its draw.
-func (m *move[From, To]) redraw(random *random, from []From, to []To, keep func(lane int) uint64) {
-	for lane := range from {
-		m.waiting[lane] = lane
-	}
-	for left := len(from); left > 0; {
-		rejected := 0
-		for _, lane := range m.waiting[:left] {
-			var coin uint64
-			*random, coin = random.next()
-			m.waiting[rejected], m.from[rejected] = lane, from[lane]
-			rejected += count(coin>>32 >= keep(lane))
-		}
-		left = rejected
-		m.draw(m.from[:left], m.to[:left])
-		for i, lane := range m.waiting[:left] {
-			to[lane] = m.to[i]
-		}
 	}
 }
 

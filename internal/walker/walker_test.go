@@ -146,39 +146,43 @@ func TestTinyAlphaKeepsToTheBudget(t *testing.T) {
 	}
 }
 
-func TestPathsFollowNode2vec(t *testing.T) {
-	const walks, nodes = 200_000, 4
+func TestRoamingFollowsNode2vec(t *testing.T) {
 	for _, route := range []walker.Route{{P: 1, Q: 1}, {P: 0.25, Q: 2}, {P: 4, Q: 0.5}} {
 		graph := smallGraph(route.P != 4)
-		route.Nodes = nodes
-		paths := make([]uint32, walks*nodes)
-		newWalker(t, graph, 0).Paths(make([]uint32, walks), route, paths)
-		shares := map[[nodes]uint32]float64{}
-		for path := range slices.Chunk(paths, nodes) {
-			shares[[nodes]uint32(path)] += 1.0 / walks
-		}
-		for path, got := range shares {
-			if want := pathChance(graph, route, path); want == 0 || math.Abs(got-want) > 5*math.Sqrt(want/walks) {
-				t.Errorf("%+v: path %v has a share of %.4f, want %.4f", route, path, got, want)
+		route.Walks, route.Trips = 200_000, 3
+		w := newWalker(t, graph, 0)
+		for start := range graph.Items.Len() {
+			wanted := make([]float64, graph.Items.Len())
+			addRoaming(wanted, graph, route, -1, start, float64(route.Walks))
+			for item, got := range w.Roam(t.Context(), uint32(start), route).Counts {
+				if math.Abs(float64(got)-wanted[item]) > 6*math.Sqrt(wanted[item]) {
+					t.Errorf("%+v: from %d, item %d has %d visits, want %.0f", route, start, item, got, wanted[item])
+				}
 			}
 		}
 	}
 }
 
-func pathChance(graph *bipartite.Graph, route walker.Route, path [4]uint32) float64 {
-	copies := func(basket int) float64 { return float64(graph.Copies[basket]) }
-	first := chances(graph.Holders, int(path[0]), copies)
-	second := chances(graph.Baskets, int(path[1]), func(item int) float64 {
-		if item == int(path[0]) {
-			return 1 / route.P
+// addRoaming adds the visits expected of so many walks that came to an item from a basket, or from -1.
+func addRoaming(visits []float64, graph *bipartite.Graph, route walker.Route, from, item int, walks float64) {
+	if route.Trips--; route.Trips < 0 || walks == 0 {
+		return
+	}
+	for basket, toBasket := range chances(graph.Holders, item, func(basket int) float64 {
+		copies := float64(graph.Copies[basket])
+		if basket == from {
+			return 1/route.P + (copies-1)/route.Q
 		}
-		return 1 / route.Q
-	})
-	third := chances(graph.Holders, int(path[2]), func(basket int) float64 {
-		if basket == int(path[1]) {
-			return 1/route.P + (copies(basket)-1)/route.Q
+		return copies / route.Q
+	}) {
+		for next, toItem := range chances(graph.Baskets, basket, func(next int) float64 {
+			if next == item {
+				return 1 / route.P
+			}
+			return 1 / route.Q
+		}) {
+			visits[next] += walks * toBasket * toItem
+			addRoaming(visits, graph, route, basket, next, walks*toBasket*toItem)
 		}
-		return copies(basket) / route.Q
-	})
-	return first[path[1]] * second[path[2]] * third[path[3]]
+	}
 }
