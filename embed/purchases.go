@@ -37,7 +37,9 @@ func (p purchaseMethod) factor(ctx context.Context, graph *bipartite.Graph) erro
 	total := sumOfSquares(graph.Baskets, basketScales, itemScales)
 	dense.Scale(itemScales, 1/math.Sqrt(total))
 	gram := sparse.NewGram(graph.Baskets, basketScales, itemScales)
-	found, err := p.Options.solver().iterate(ctx, len(degrees), operatorOf(gram))
+	solver := p.Options.solver()
+	solver.Emphasis = rootsOverMean(degrees)
+	found, err := solver.iterate(ctx, len(degrees), operatorOf(gram))
 	if gram.Discard(); err != nil {
 		return err
 	}
@@ -119,6 +121,16 @@ func itemDegrees(graph *bipartite.Graph) []float64 {
 		}
 	}
 	return degrees
+}
+
+// rootsOverMean returns how large each item's entries in the leading vectors are likely to be.
+// Their squares have a mean of 1.
+func rootsOverMean(degrees []float64) []float32 {
+	roots, mean := make([]float32, len(degrees)), floats.Sum(degrees)/float64(len(degrees))
+	for item, degree := range degrees {
+		roots[item] = float32(math.Sqrt(degree / mean))
+	}
+	return roots
 }
 
 // sumOfSquares returns the trace of sparse.NewGram with the same arguments.

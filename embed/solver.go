@@ -26,8 +26,8 @@ type Solver struct {
 	Rank         int
 	Oversampling int
 	Passes       int // the most times that the operator is applied
-	// Tolerance, if above 0, turns on Chebyshev acceleration, and stops the solver once a pass adds
-	// less than this share to the sum of the leading eigenvalues.
+	// Tolerance, if above 0, shifts the operator to converge faster, and stops the solver once a pass
+	// changes the sum of the leading eigenvalues by less than this share.
 	Tolerance float64
 	Seed      uint64
 	Start     *dense.Matrix // an optional guess at the leading eigenvectors, in columns
@@ -75,13 +75,15 @@ func (s Solver) iterate(ctx context.Context, size int, apply Operator) (subspace
 		if err := apply(image, basis); err != nil || pass >= s.Passes || size <= basis.Width {
 			return subspace{basis, image, pass}, err
 		}
-		if s.Tolerance > 0 && pass > 1 {
+		if s.Tolerance > 0 {
 			ritz := decompose(dense.Gram(basis, image), nil)
-			gain := floats.Sum(ritz[:s.Rank]) - captured
-			if captured += gain; gain <= s.Tolerance*captured {
-				return subspace{basis, image, pass}, nil
+			if pass > 1 { // The first basis is only roughly orthonormal.
+				before := captured
+				if captured = floats.Sum(ritz[:s.Rank]); math.Abs(captured-before) <= s.Tolerance*captured {
+					return subspace{basis, image, pass}, nil
+				}
 			}
-			shift := float32(chebyshevShift(pass, ritz[len(ritz)-1]))
+			shift := float32(shiftFor(pass, ritz[len(ritz)-1]))
 			parallel.Do(size, rowsPerTask, func(_, from, to int) {
 				dense.AddScaled(image.Rows(from, to).Values, -shift, basis.Rows(from, to).Values)
 			})
@@ -110,9 +112,7 @@ func (s Solver) firstBasis(size int) *dense.Matrix {
 			rest[2], rest[3] = scale*float32(int16(bits>>32)), scale*float32(int16(bits>>48))
 		}
 		for r := from; s.Emphasis != nil && r < to; r++ {
-			for row, c := basis.Row(r), 0; c < len(row); c++ {
-				row[c] *= s.Emphasis[r]
-			}
+			dense.Scale(basis.Row(r), float64(s.Emphasis[r]))
 		}
 		for r := from; s.Start != nil && r < to; r++ {
 			row := basis.Row(r)
@@ -127,10 +127,11 @@ func (s Solver) firstBasis(size int) *dense.Matrix {
 	return basis
 }
 
-// chebyshevShift returns, in turn, the roots of the second Chebyshev polynomial on [0, unwanted].
-// Two passes so shifted damp that interval as much as any two can, and need no third block.
-func chebyshevShift(pass int, unwanted float64) float64 {
-	return max(0, unwanted) * (1 - math.Cos((float64(pass%2)+0.5)*math.Pi/2)) / 2
+// shiftFor returns the eigenvalue that a pass should cancel, given the block's smallest Ritz value.
+// Most eigenvalues lie near their mean, which is what a random block's Ritz values show. Once the block
+// has left those behind, its smallest value tops the unwanted range, whose middle is the best shift.
+func shiftFor(pass int, smallest float64) float64 {
+	return smallest * max(0.5, 1-float64(pass-1)/4)
 }
 
 // nystrom finds the leading eigenpairs of image·(basisᵀ·image)⁺·imageᵀ. The eigenvectors are image·mix.
