@@ -43,14 +43,15 @@ func (p purchaseMethod) factor(ctx context.Context, graph *bipartite.Graph) erro
 	if gram.Discard(); err != nil {
 		return err
 	}
-	values, mix := found.nystrom(p.Dimensions)
+	values, mix, recombine := found.nystrom(p.Dimensions)
 	floats.Scale(total, values)
 	p.record(values, total)
 
-	var scaled mat.Dense
+	var scaled, fromBasis mat.Dense
 	scaled.Mul(mix, p.powers(math.Sqrt(0.5), 0.5))
+	fromBasis.Mul(recombine, &scaled)
 	p.context = dense.New(len(degrees), dense.Padded(p.Dimensions))
-	dense.Multiply(p.context, found.basis, &scaled)
+	dense.Multiply(p.context, found.basis, &fromBasis)
 	p.rows = narrow(found.image, &scaled, found.basis)
 	dense.Scale(itemScales, 1/math.Sqrt(total))
 	scaleRows(p.context, itemScales)

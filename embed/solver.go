@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/alsobought/alsobought/bipartite/dense"
+	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/parallel"
 )
@@ -30,7 +31,6 @@ type Solver struct {
 	// changes the sum of the leading eigenvalues by less than this share.
 	Tolerance float64
 	Seed      uint64
-	Start     *dense.Matrix // an optional guess at the leading eigenvectors, in columns
 	// Emphasis, if not nil, weighs the rows of the random start. With few passes, the result then
 	// favours the directions that matter to the heavy rows.
 	Emphasis []float32
@@ -49,7 +49,7 @@ func (s Solver) Solve(ctx context.Context, size int, apply Operator) (Spectrum, 
 	if err != nil {
 		return Spectrum{}, err
 	}
-	values, mix := found.nystrom(s.Rank)
+	values, mix, _ := found.nystrom(s.Rank)
 	return Spectrum{values, narrow(found.image, mix, found.basis), found.passes}, nil
 }
 
@@ -93,8 +93,8 @@ func (s Solver) iterate(ctx context.Context, size int, apply Operator) (subspace
 	}
 }
 
-// firstBasis returns the guess, filled up with random columns. An operator no larger than the block
-// gets the identity, which solves it in one pass.
+// firstBasis returns random columns. An operator no larger than the block gets the identity, which
+// solves it in one pass.
 func (s Solver) firstBasis(size int) *dense.Matrix {
 	basis := dense.New(size, dense.Padded(s.Rank+s.Oversampling))
 	if size <= basis.Width {
@@ -103,27 +103,18 @@ func (s Solver) firstBasis(size int) *dense.Matrix {
 		}
 		return basis
 	}
-	scale := float32(math.Sqrt(3/float64(size)) / math.MaxInt16) // for columns of about unit length
+	unit := float32(math.Sqrt(3/float64(size)) / math.MaxInt16) // for columns of about unit length
 	parallel.Do(size, rowsPerTask, func(_, from, to int) {
 		random := rand.NewPCG(s.Seed, uint64(from))
-		for rest := basis.Values[from*basis.Width : to*basis.Width]; len(rest) >= 4; rest = rest[4:] {
-			bits := random.Uint64()
-			rest[0], rest[1] = scale*float32(int16(bits)), scale*float32(int16(bits>>16))
-			rest[2], rest[3] = scale*float32(int16(bits>>32)), scale*float32(int16(bits>>48))
-		}
-		for r := from; s.Emphasis != nil && r < to; r++ {
-			dense.Scale(basis.Row(r), float64(s.Emphasis[r]))
-		}
-		for r := from; s.Start != nil && r < to; r++ {
-			row := basis.Row(r)
-			for c, guess := range s.Start.Row(r)[:min(s.Start.Width, len(row))] {
-				row[c] = guess + row[c]/1024 // The noise revives a guess's empty columns.
+		for r := from; r < to; r++ {
+			scale := unit * sparse.At(s.Emphasis, r)
+			for rest := basis.Row(r); len(rest) >= 4; rest = rest[4:] {
+				bits := random.Uint64()
+				rest[0], rest[1] = scale*float32(int16(bits)), scale*float32(int16(bits>>16))
+				rest[2], rest[3] = scale*float32(int16(bits>>32)), scale*float32(int16(bits>>48))
 			}
 		}
 	})
-	if s.Start != nil {
-		orthonormalize(basis)
-	}
 	return basis
 }
 
@@ -134,14 +125,13 @@ func shiftFor(pass int, smallest float64) float64 {
 	return smallest * max(0.5, 1-float64(pass-1)/4)
 }
 
-// nystrom finds the leading eigenpairs of image·(basisᵀ·image)⁺·imageᵀ. The eigenvectors are image·mix.
-// It recombines the columns of both blocks alike, so the one remains the image of the other.
-func (s subspace) nystrom(rank int) (values []float64, mix mat.Matrix) {
-	recombine := whitening(eigen(dense.Gram(s.basis, s.image)))
-	dense.Multiply(s.basis, s.basis, recombine)
+// nystrom finds the leading eigenpairs of image·(basisᵀ·image)⁺·imageᵀ. It recombines the image's
+// columns, after which it is the image of basis·recombine, and the eigenvectors are image·mix.
+func (s subspace) nystrom(rank int) (values []float64, mix, recombine mat.Matrix) {
+	recombine = whitening(eigen(dense.Gram(s.basis, s.image)))
 	dense.Multiply(s.image, s.image, recombine)
 	values, vectors := eigen(dense.Gram(s.image, s.image))
-	return values[:rank], whitening(values, vectors).Slice(0, s.image.Width, 0, rank)
+	return values[:rank], whitening(values, vectors).Slice(0, s.image.Width, 0, rank), recombine
 }
 
 // narrow returns block·mix in the memory of spare, and hands back the rest of both.

@@ -66,19 +66,6 @@ func requireSpectrum(t *testing.T, spectrum Spectrum, eigenvalue func(int) float
 	}
 }
 
-func TestWarmStartNeedsOnePass(t *testing.T) {
-	eigenvalue := func(i int) float64 { return 1 / float64(i+1) }
-	cold, err := Solver{Rank: 8, Oversampling: 24, Passes: 10}.Solve(t.Context(), 500, diagonal(eigenvalue))
-	if err != nil {
-		t.Fatal(err)
-	}
-	warm, err := Solver{Rank: 8, Oversampling: 24, Passes: 1, Start: cold.Vectors}.Solve(t.Context(), 500, diagonal(eigenvalue))
-	if err != nil {
-		t.Fatal(err)
-	}
-	requireSpectrum(t, warm, eigenvalue)
-}
-
 func BenchmarkSolver(b *testing.B) {
 	for _, rank := range []int{32, 128} {
 		b.Run(fmt.Sprint(rank), func(b *testing.B) {

@@ -76,7 +76,7 @@ func (q vectorQuery) Offer(item uint32, score float32) { q.offer(item, score) }
 // prunedPlan widens the search until its recall on a sample clears the target.
 func (t *task) prunedPlan(ctx context.Context, index *nearest.Index) (plan, error) {
 	widening := func(yield func(plan) bool) {
-		for reach := float32(0.1); reach < 2; reach *= 1.25 {
+		for reach := float32(0.04); reach < 2; reach *= 1.25 {
 			p := t.searchPlan(index, reach)
 			if p.agreement.Effort = fmt.Sprintf("reach %.2f", reach); !yield(p) {
 				return
