@@ -17,6 +17,7 @@ import (
 	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/location"
+	"github.com/alsobought/alsobought/internal/seq"
 	"github.com/alsobought/alsobought/internal/store"
 	"github.com/alsobought/alsobought/internal/words"
 )
@@ -161,10 +162,7 @@ func (s sent) then(list []string, toShop bool) sent {
 
 // covers reports whether every link was sent at some time.
 func (s sent) covers(links []string) bool {
-	return !slices.ContainsFunc(links, func(id string) bool {
-		_, found := slices.BinarySearch(s.Links, linkHash(id))
-		return !found
-	})
+	return !slices.ContainsFunc(links, func(id string) bool { return !seq.Holds(s.Links, linkHash(id)) })
 }
 
 func linkHash(id string) uint32 { return uint32(xxh3.HashString(id)) }
