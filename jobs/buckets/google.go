@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"strconv"
-	"strings"
 
 	"gocloud.dev/blob"
 	"golang.org/x/oauth2"
@@ -20,6 +19,7 @@ import (
 	"google.golang.org/api/option"
 	"google.golang.org/api/storage/v1"
 
+	"github.com/alsobought/alsobought/internal/location"
 	"github.com/alsobought/alsobought/internal/store"
 )
 
@@ -35,7 +35,10 @@ func (google) OpenBucketURL(ctx context.Context, u *url.URL) (*blob.Bucket, erro
 	client := &http.Client{Transport: retrying{plain}}
 	options := []option.ClientOption{option.WithHTTPClient(client)}
 	if emulator := os.Getenv("STORAGE_EMULATOR_HOST"); emulator != "" {
-		options = append(options, option.WithEndpoint("http://"+strings.TrimPrefix(emulator, "http://")+"/storage/v1/"))
+		if !location.IsURL(emulator) {
+			emulator = "http://" + emulator
+		}
+		options = append(options, option.WithEndpoint(emulator+"/storage/v1/"))
 	} else if u.RawQuery == "" {
 		tokens, err := googleauth.DefaultTokenSource(ctx, storage.DevstorageReadWriteScope)
 		if err != nil {
