@@ -44,7 +44,7 @@ linters:
         - name: receiver-naming
         - name: unreachable-code
         - name: var-naming
-    # Imports point one way: cmd, jobs, the internal features, table, store, pixie, embed, the walker, bipartite, the leaves.
+    # Imports point one way: cmd, jobs, the features, pipeline, the outputs, table, store, pixie, embed, the walker, bipartite, the leaves.
     depguard:
       rules:
         beam:
@@ -66,26 +66,30 @@ linters:
           deny:
             - {pkg: github.com/alsobought/alsobought/jobs, desc: jobs is above internal}
         below-reports:
-          files: ["${config-path}/internal/{catalog,explain,guard,input,rules,survey}/**", "!$test"]
+          files: ["${config-path}/internal/**", "!${config-path}/internal/{bench,gendocs,report,tune}/**", "!$test"]
           deny:
             - {pkg: github.com/alsobought/alsobought/internal/report, desc: it is a higher layer}
+            - {pkg: github.com/alsobought/alsobought/internal/tune, desc: it is a higher layer}
             - {pkg: github.com/alsobought/alsobought/internal/export, desc: it is a higher layer}
             - {pkg: github.com/alsobought/alsobought/internal/eval, desc: it is a higher layer}
-        below-explain:
-          files: ["${config-path}/internal/{catalog,guard,input,rules}/**", "!$test"]
-          deny:
             - {pkg: github.com/alsobought/alsobought/internal/explain, desc: it is a higher layer}
+        below-pipeline:
+          files: ["${config-path}/internal/**", "!${config-path}/internal/{bench,eval,tune}/**", "!$test"]
+          deny:
+            - {pkg: github.com/alsobought/alsobought/internal/pipeline, desc: it is a higher layer}
+        below-outputs:
+          files: ["${config-path}/internal/**", "!${config-path}/internal/{bench,graphfile,pipeline,vectors}/**", "!$test"]
+          deny:
+            - {pkg: github.com/alsobought/alsobought/internal/graphfile, desc: it is a higher layer}
+            - {pkg: github.com/alsobought/alsobought/internal/publish, desc: it is a higher layer}
+            - {pkg: github.com/alsobought/alsobought/internal/vectors, desc: it is a higher layer}
         files:
           files: ["${config-path}/internal/{store,table}/**", "!$test"]
           deny:
             - {pkg: github.com/alsobought/alsobought/pixie, desc: files know nothing of walks}
             - {pkg: github.com/alsobought/alsobought/embed, desc: files know nothing of walks}
             - {pkg: github.com/alsobought/alsobought/internal/catalog, desc: files know nothing of walks}
-            - {pkg: github.com/alsobought/alsobought/internal/eval, desc: files know nothing of walks}
-            - {pkg: github.com/alsobought/alsobought/internal/explain, desc: files know nothing of walks}
-            - {pkg: github.com/alsobought/alsobought/internal/export, desc: files know nothing of walks}
             - {pkg: github.com/alsobought/alsobought/internal/guard, desc: files know nothing of walks}
-            - {pkg: github.com/alsobought/alsobought/internal/report, desc: files know nothing of walks}
             - {pkg: github.com/alsobought/alsobought/internal/rules, desc: files know nothing of walks}
         store:
           files: ["${config-path}/internal/store/**", "!$test"]
@@ -123,7 +127,7 @@ linters:
           deny:
             - {pkg: github.com/alsobought/alsobought/embed, desc: it is a higher layer}
         leaves:
-          files: ["${config-path}/bipartite/*/**", "${config-path}/internal/{cells,fault,location,memory,parallel,progress,radix,seq,settings,words}/**", "!$test"]
+          files: ["${config-path}/bipartite/*/**", "${config-path}/internal/{cells,fault,location,memory,parallel,progress,radix,release,seq,settings,summary,words}/**", "!$test"]
           deny:
             - {pkg: github.com/alsobought/alsobought/bipartite$, desc: a leaf imports only leaves}
             - {pkg: github.com/alsobought/alsobought/embed, desc: a leaf imports only leaves}

@@ -3,12 +3,12 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/alsobought/alsobought/internal/fault"
-	"github.com/alsobought/alsobought/internal/input"
 	"github.com/alsobought/alsobought/internal/location"
 	"github.com/alsobought/alsobought/internal/progress"
 	"github.com/alsobought/alsobought/internal/settings"
@@ -57,16 +57,16 @@ func Distribute(ctx context.Context, config Config, execute func(context.Context
 		stage := progress.Begin(ctx, "pipeline", 0)
 		err = execute(progress.Watch(ctx, nil), plan)
 		stage.End()
-		for i := 0; i < len(lists) && err == nil; i++ {
-			err = lists[i].named(j.stageMerged(ctx, lists[i], []string{plan.shardFolder(i)}))
+		if err != nil {
+			return err
 		}
-		return err
+		return j.each(lists, func(l *list) error { return j.stageMerged(ctx, l, plan.shardFolder(slices.Index(lists, l))) })
 	})
 }
 
 // makeDataSetFolder refuses a folder whose other files would be read along with the lists.
 func (j *job) makeDataSetFolder(ctx context.Context, folder string) error {
-	if err := j.config.checkNotInput(j.config.Output.Path); err != nil {
+	if err := j.outputs.Protected.CheckNotInput(j.config.Output.Path); err != nil {
 		return err
 	}
 	if err := store.MakeFolder(folder); err != nil {
@@ -82,28 +82,24 @@ func (j *job) makeDataSetFolder(ctx context.Context, folder string) error {
 }
 
 // plan checks what it can of the input, so that a doomed run never reaches a cluster.
-func (j *job) plan(ctx context.Context, lists []namedList) (Plan, error) {
+func (j *job) plan(ctx context.Context, lists []*list) (Plan, error) {
 	output := lists[0].config.Output.Path
-	p := Plan{Folder: location.Sibling(absolute(output), "_"+location.Base(output)+".work/")}
-	for _, list := range lists {
-		p.Configs = append(p.Configs, list.config.forWorkers())
+	p := Plan{Folder: location.Companion(absolute(output), ".work/")}
+	for _, l := range lists {
+		p.Configs = append(p.Configs, l.config.forWorkers())
 	}
 	parts := func(rows int64) int {
 		return int(min(1+max(0, rows-1)/int64(j.config.Shard.RowsPerPart), maxParts))
 	}
 	if j.config.Input.IsSnapshot(ctx) {
-		saved, err := j.openSnapshot(ctx)
-		if err != nil {
-			return p, err
-		}
-		p.Snapshot, p.Shards = absolute(saved.path), parts(int64(saved.InputRows))
-		return p, nil
+		err := j.source.Read(ctx, lists[0].List)
+		p.Snapshot, p.Shards = absolute(j.config.Input.Path[0]), parts(int64(j.source.Rows))
+		return p, err
 	}
-	source, err := input.Open(ctx, j.config.Input)
+	source, err := j.source.OpenPurchases(ctx, j.config.Input)
 	if err != nil {
 		return p, err
 	}
-	j.noteInputs(source.Files.Files())
 	rows, counted := source.Files.Rows()
 	for _, file := range source.Files.Files() {
 		if !counted {

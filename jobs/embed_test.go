@@ -6,10 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/apache/arrow/go/v15/arrow"
-
 	"github.com/alsobought/alsobought/embed"
 	"github.com/alsobought/alsobought/internal/table"
+	"github.com/alsobought/alsobought/internal/vectors"
 )
 
 func TestWrittenVectorsMultiplyBackToThePurchases(t *testing.T) {
@@ -57,16 +56,9 @@ func writtenVectors(t *testing.T, path, idColumn string) *embed.Vectors {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var collector embed.Collector
-	err = file.Each(t.Context(), table.Request{Columns: []string{idColumn, "vector"}}, func(record arrow.Record) error {
-		return collector.Add(record.Column(0), record.Column(1))
-	})
+	written, err := vectors.Read(t.Context(), file, idColumn)
 	if err != nil {
 		t.Fatal(err)
 	}
-	vectors, err := collector.Vectors()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return vectors
+	return written
 }

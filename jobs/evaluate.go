@@ -3,13 +3,12 @@ package jobs
 import (
 	"context"
 	"fmt"
-	"reflect"
-	"strings"
+	"maps"
 
-	"github.com/alsobought/alsobought/bipartite"
 	"github.com/alsobought/alsobought/internal/eval"
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/location"
+	"github.com/alsobought/alsobought/internal/pipeline"
 	"github.com/alsobought/alsobought/internal/settings"
 	"github.com/alsobought/alsobought/pixie"
 )
@@ -20,82 +19,68 @@ type Evaluation = eval.Evaluation
 // Evaluate holds purchases out, and judges by them the lists that config makes of the rest.
 // It writes no file.
 func Evaluate(ctx context.Context, config Config) (*Evaluation, error) {
-	j := &job{config: config}
-	if err := j.prepareToJudge(ctx); err != nil {
+	j := newJob("evaluate", config)
+	defer j.close()
+	top, err := j.loadToJudge(ctx, config)
+	if err != nil {
 		return nil, err
 	}
-	entrants := []entrant{{"config", j.config}}
+	entrants := []eval.Entrant{{List: *top, Name: "config"}}
 	if path := config.Evaluate.Against; path != "" {
-		rival, err := j.config.rival(ctx, path)
+		rival, err := j.loadRival(ctx, path, top)
 		if err != nil {
 			return nil, fmt.Errorf("evaluate.against: %w", err)
 		}
-		entrants = append(entrants, entrant{location.Base(path), rival})
+		entrants = append(entrants, eval.Entrant{List: *rival, Name: location.Base(path)})
 	}
-	purchases, err := j.readPurchases(ctx, entrants[len(entrants)-1].config.Input.Recipe)
+	if err := j.source.ReadPurchases(ctx, top, entrants[len(entrants)-1].Input.Recipe); err != nil {
+		return nil, err
+	}
+	bench, err := eval.NewBench(ctx, top, j.source.Purchases, config.Evaluate)
 	if err != nil {
 		return nil, err
 	}
-	defer purchases.Discard()
-	b, err := newBench(ctx, j.config, purchases, j.config.Evaluate)
+	scores, err := bench.ScoreEach(ctx, entrants...)
 	if err != nil {
 		return nil, err
 	}
-	scores, err := b.scoreEach(ctx, entrants...)
-	if err != nil {
-		return nil, err
-	}
-	return b.evaluation(ctx, scores...)
+	return bench.Evaluation(ctx, scores...)
 }
 
-// prepareToJudge checks the config, reads its rules, and has the purchases read with what a split needs.
-func (j *job) prepareToJudge(ctx context.Context) error {
-	if err := j.config.checkJudgeable(); err != nil {
-		return err
-	}
-	j.config.Input.KeepTimes = j.config.Evaluate.Split != "share" && len(j.config.Evaluate.Test) == 0
-	return j.loadRules(ctx)
-}
-
-func (c Config) checkJudgeable() error {
-	if err := settings.Check("", c); err != nil {
-		return err
+// loadToJudge checks a config, reads its rules, and has the purchases read with what a split needs.
+func (j *job) loadToJudge(ctx context.Context, c Config) (*pipeline.List, error) {
+	if err := c.check(); err != nil {
+		return nil, err
 	}
 	if c.Embed.FoldIn && c.Walk.Engine == pixie.Embedding {
-		return fault.Config.Errorf("embed.fold_in uses a model that may have seen the held-out purchases: turn it off to evaluate")
+		return nil, fault.Config.Errorf("embed.fold_in uses a model that may have seen the held-out purchases: turn it off to evaluate")
 	}
-	return c.Walk.Check()
+	c.Input.KeepTimes = c.Evaluate.Split != "share" && len(c.Evaluate.Test) == 0
+	return j.source.Load(ctx, c.forPipeline(), &j.Summary)
 }
 
-// rival reads the config at path, to be judged on c's purchases. It may make another graph of them,
-// but not read other rows.
-func (c Config) rival(ctx context.Context, path string) (Config, error) {
-	rival, err := LoadConfig(path)
+// loadRival reads the config at path, to be judged on top's purchases. It may make another graph of
+// them, but not read other rows.
+func (j *job) loadRival(ctx context.Context, path string, top *pipeline.List) (*pipeline.List, error) {
+	rival, err := loadConfig(ctx, path)
 	if err != nil {
-		return rival, err
+		return nil, err
 	}
 	theirs := map[string]string{}
 	for _, key := range settings.Keys("input", &rival.Input) {
 		theirs[key.Name] = key.String()
 	}
-	for _, key := range settings.Keys("input", &c.Input) {
-		byFlag := strings.HasPrefix(c.origins[key.Name], "--")
-		if !byFlag && !key.IsPath() && !isListSetting(key.Name) && rival.IsSet(key.Name) && theirs[key.Name] != key.String() {
-			return rival, fault.Config.Errorf("%s sets %s otherwise, but both configs are judged on the same rows: set it alike in both", path, key.Name)
+	for _, key := range settings.Keys("input", &j.config.Input) {
+		if !j.config.byFlag(key.Name) && !key.IsPath() && !isListSetting(key.Name) && rival.IsSet(key.Name) && theirs[key.Name] != key.String() {
+			return nil, fault.Config.Errorf("%s sets %s otherwise, but both configs are judged on the same rows: set it alike in both", path, key.Name)
 		}
 	}
 	recipe := rival.Input.Recipe
-	rival.Input = c.Input
+	rival.Input = j.config.Input
 	rival.Input.Recipe = recipe
-	if err := rival.checkJudgeable(); err != nil {
-		return rival, err
+	loaded, err := j.loadToJudge(ctx, rival)
+	if err == nil && !maps.Equal(loaded.Input.Parents, top.Input.Parents) {
+		return nil, fault.Config.Errorf("%s would list other items: give both configs the same variants and rules.roll_up", path)
 	}
-	if rival, err = rival.withRules(ctx); err == nil && !sameItems(rival.Input.Recipe, c.Input.Recipe) {
-		err = fault.Config.Errorf("%s would list other items: give both configs the same variants and rules.roll_up", path)
-	}
-	return rival, err
-}
-
-func sameItems(a, b bipartite.Recipe) bool {
-	return len(a.Parents)+len(b.Parents) == 0 || reflect.DeepEqual(a.Parents, b.Parents)
+	return loaded, err
 }

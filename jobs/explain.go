@@ -12,39 +12,27 @@ type Explanation = explain.Answer
 // Explain reads the purchases, and gives the list that Run makes for an item, with the evidence.
 // It writes no file.
 func Explain(ctx context.Context, config Config, item string) (*Explanation, error) {
-	j := &job{command: "explain", config: config}
-	defer j.release()
-	explainer, err := j.newExplainer(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return explainer.List(ctx, item)
+	return ask(ctx, config, func(e *explain.Explainer) (*Explanation, error) { return e.List(ctx, item) })
 }
 
 // ExplainPair is Explain for one related item, whether or not the list holds it.
 func ExplainPair(ctx context.Context, config Config, item, related string) (*Explanation, error) {
-	j := &job{command: "explain", config: config}
-	defer j.release()
-	explainer, err := j.newExplainer(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return explainer.Pair(ctx, item, related)
+	return ask(ctx, config, func(e *explain.Explainer) (*Explanation, error) { return e.Pair(ctx, item, related) })
 }
 
-// newExplainer does without perform, which would overwrite the nightly run's manifest and metrics.
-func (j *job) newExplainer(ctx context.Context) (*explain.Explainer, error) {
-	config := j.config
+func ask(ctx context.Context, config Config, question func(*explain.Explainer) (*Explanation, error)) (*Explanation, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	graph, err := j.readGraph(ctx)
+	j := newJob("explain", config)
+	defer j.close()
+	top, err := j.read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	l, err := j.newLister(ctx, j.config, graph)
+	l, err := j.listerFor(ctx, top)
 	if err != nil {
 		return nil, err
 	}
-	return &explain.Explainer{Graph: graph, Book: l.book, Scorer: l.scorer, Engine: config.Walk.Engine, TopK: config.Output.TopK}, nil
+	return question(&explain.Explainer{Graph: l.Graph, Book: l.Book, Scorer: l.Scorer, Engine: config.Walk.Engine, TopK: config.Output.TopK})
 }

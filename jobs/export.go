@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/alsobought/alsobought/internal/export"
 	"github.com/alsobought/alsobought/internal/fault"
@@ -19,7 +18,7 @@ import (
 // Export sends the published lists at output.path to each of the config's exports.
 func Export(ctx context.Context, config Config) (Summary, error) {
 	return perform(ctx, "export", config, func(ctx context.Context, j *job) error {
-		plan, err := config.planExports()
+		plan, err := j.planExports()
 		if err != nil {
 			return err
 		} else if len(plan) == 0 {
@@ -31,42 +30,54 @@ func Export(ctx context.Context, config Config) (Summary, error) {
 
 // exportAfterwards checks the config's exports now, and runs them once the job has published.
 func (j *job) exportAfterwards() error {
-	plan, err := j.config.planExports()
-	plan = slices.DeleteFunc(plan, func(planned plannedExport) bool { return !planned.automatic })
+	all, err := j.planExports()
+	if err != nil {
+		return err
+	}
+	var plan []plannedExport
+	for _, next := range all {
+		if !next.of.config.Export.Automatic {
+			continue
+		} else if may, err := j.mayExport(next.of, next.Key); err != nil {
+			return err
+		} else if may {
+			plan = append(plan, next)
+		}
+	}
 	j.afterwards = append(j.afterwards, func(ctx context.Context) error {
 		if err := j.export(ctx, plan); err != nil {
 			return fmt.Errorf("the lists are published, but not all exported; after the cure, run 'alsobought export':\n%w", err)
 		}
 		return nil
 	})
-	return err
+	return nil
 }
 
-// plannedExport is an export and the file that it starts from.
+// plannedExport is an export of one list.
 type plannedExport struct {
 	export.Export
 
-	source    string
-	automatic bool
+	of *list
 }
 
-func (c Config) planExports() ([]plannedExport, error) {
-	named, err := c.namedLists()
+func (p plannedExport) source() string { return p.of.config.Output.Path }
+
+func (j *job) planExports() (plan []plannedExport, err error) {
+	lists, err := j.config.allLists()
 	if err != nil {
 		return nil, err
 	}
-	var plan []plannedExport
-	for _, list := range append([]namedList{{config: c}}, named...) {
-		exports, err := list.config.Export.Exports()
+	for _, l := range lists {
+		exports, err := l.config.Export.Exports()
 		if err != nil {
 			return nil, err
 		}
 		for _, next := range exports {
-			plan = append(plan, plannedExport{next, list.config.Output.Path, list.config.Export.Automatic})
+			plan = append(plan, plannedExport{next, l})
 		}
 	}
 	for i := range plan {
-		if err := c.checkExport(plan, i); err != nil {
+		if err := j.checkExport(plan, i); err != nil {
 			return nil, err
 		}
 	}
@@ -74,16 +85,16 @@ func (c Config) planExports() ([]plannedExport, error) {
 }
 
 // checkExport refuses what not even --force allows.
-func (c Config) checkExport(plan []plannedExport, at int) error {
+func (j *job) checkExport(plan []plannedExport, at int) error {
 	next := plan[at]
-	if next.source == "" {
+	if next.source() == "" {
 		return fault.Usage.Errorf("%s has no lists to export: name them with output.path, which is run's --output and export's --input", next.Key)
 	}
 	for i, other := range plan {
 		if i < at && location.Absolute(other.Destination()) == location.Absolute(next.Destination()) && other.ConnectionFile == next.ConnectionFile {
 			return fault.Config.Errorf("two exports go to %s: give each its own", next.Destination())
 		}
-		for _, read := range []string{other.source, other.ConnectionFile, c.Catalog.Path} {
+		for _, read := range []string{other.source(), other.ConnectionFile, j.config.Catalog.Path} {
 			if next.Path != "" && read != "" && (location.Absolute(next.Path) == location.Absolute(read) || table.WouldRead(read, next.Path)) {
 				return fault.NoOutput.Errorf("%s would overwrite or join %s, which an export reads: write it elsewhere", next.Path, read)
 			}
@@ -92,7 +103,7 @@ func (c Config) checkExport(plan []plannedExport, at int) error {
 	if next.Path == "" {
 		return nil
 	}
-	return c.checkNotInput(next.Path)
+	return j.outputs.Protected.CheckNotInput(next.Path)
 }
 
 // export tries every export, whatever becomes of the others.
@@ -106,13 +117,13 @@ func (j *job) export(ctx context.Context, plan []plannedExport) error {
 	var failures []error
 	for i, next := range plan {
 		var err error
-		if i == 0 || next.source != plan[i-1].source {
-			request.Lists, err = listfile.Read(ctx, next.source)
+		if i == 0 || next.of != plan[i-1].of {
+			request.Lists, err = listfile.Read(ctx, next.source())
 		}
 		if request.Lists != nil {
 			var result export.Result
 			if result, err = next.Run(ctx, request); err == nil {
-				j.noteExport(next.Key, result)
+				noteExport(&j.Summary, next.Key, result)
 			}
 		}
 		failures = append(failures, err)
@@ -121,16 +132,16 @@ func (j *job) export(ctx context.Context, plan []plannedExport) error {
 	return errors.Join(failures...)
 }
 
-func (s *Summary) noteExport(key string, result export.Result) {
-	s.note(key, "%s", cmp.Or(result.Destination, "no delta, as nothing changed"))
-	s.count(key+": lists", result.Lists)
-	s.count(key+": cleared", result.Cleared)
+func noteExport(s *Summary, key string, result export.Result) {
+	s.Note(key, "%s", cmp.Or(result.Destination, "no delta, as nothing changed"))
+	s.Count(key+": lists", result.Lists)
+	s.Count(key+": cleared", result.Cleared)
 	if len(result.Unmapped) > 0 {
-		s.count(key+": items without an id", len(result.Unmapped))
-		s.note(key+": left out", "%s", words.Examples(result.Unmapped))
+		s.Count(key+": items without an id", len(result.Unmapped))
+		s.Note(key+": left out", "%s", words.Examples(result.Unmapped))
 	}
 	if len(result.Foreign) > 0 {
-		s.count(key+": lists that others made", len(result.Foreign))
-		s.note(key+": left alone", "%s; export.overwrite replaces them", words.Examples(result.Foreign))
+		s.Count(key+": lists that others made", len(result.Foreign))
+		s.Note(key+": left alone", "%s; export.overwrite replaces them", words.Examples(result.Foreign))
 	}
 }

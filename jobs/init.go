@@ -71,7 +71,7 @@ func Init(ctx context.Context, config Config) (Draft, error) {
 	if _, err := os.Lstat(path); err == nil {
 		return Draft{}, fault.NoOutput.Errorf("%s exists, and init overwrites nothing: move it, or name another file with --output", path)
 	}
-	if err := config.checkNotInput(path); err != nil {
+	if err := config.protected().CheckNotInput(path); err != nil {
 		return Draft{}, err
 	}
 
@@ -85,24 +85,10 @@ func Init(ctx context.Context, config Config) (Draft, error) {
 	maps.Copy(notes, found.Notes)
 
 	header := "Written by `alsobought init`. Paths are relative to this file.\n\n" + strings.Join(found.Findings, "\n")
-	text := settings.Comment(header) + "\n" + settings.Render(config.movedTo(filepath.Dir(path)), notes)
-	return Draft{path, found.Findings, found.Open}, store.Publish(ctx, store.File{Path: path, Write: store.Bytes([]byte(text)), New: true})
-}
-
-// movedTo returns the config as a file in folder must spell it. Paths within the folder
-// are relative, so that it can be moved as a whole, and others are absolute.
-func (c Config) movedTo(folder string) Config {
-	folder, _ = filepath.Abs(folder)
-	move := func(path string) string {
-		if location.IsURL(path) {
-			return path
-		}
-		path, _ = filepath.Abs(path)
-		if inside, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(inside) {
-			return inside
-		}
-		return path
+	text, err := config.spellIn(filepath.Dir(path), notes)
+	if err != nil {
+		return Draft{}, err
 	}
-	settings.MovePaths(&c, move)
-	return c
+	text = settings.Comment(header) + "\n" + text
+	return Draft{path, found.Findings, found.Open}, store.Publish(ctx, store.File{Path: path, Write: store.Bytes([]byte(text)), New: true})
 }

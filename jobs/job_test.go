@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/alsobought/alsobought/internal/fault"
+	"github.com/alsobought/alsobought/internal/footer"
 	"github.com/alsobought/alsobought/internal/store"
 )
 
@@ -20,7 +21,7 @@ func TestAJobThatHangsIsLeftBehindWithItsLockReleased(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
 		_, err := perform(ctx, "run", DefaultConfig(), func(ctx context.Context, j *job) error {
-			_, err := j.claim(ctx, path, relatedItems)
+			_, err := j.outputs.ClaimParquet(ctx, path, footer.RelatedItems)
 			<-deadMount
 			return err
 		})
@@ -43,10 +44,10 @@ func TestAPanicIsReportedAsABug(t *testing.T) {
 func TestTheDigestFollowsOnlyWhatShapesTheLists(t *testing.T) {
 	config := DefaultConfig()
 	config.Input.Path, config.Output.Path, config.Job.Threads, config.Guards.MaxChurn = []string{"in"}, "out", 5, 1
-	if config.digest() != DefaultConfig().digest() {
+	if config.forPipeline().Digest() != DefaultConfig().forPipeline().Digest() {
 		t.Error("a path, a thread count or a guard changed the digest")
 	}
-	if config.Walk.Alpha = 0.3; config.digest() == DefaultConfig().digest() {
+	if config.Walk.Alpha = 0.3; config.forPipeline().Digest() == DefaultConfig().forPipeline().Digest() {
 		t.Error("alpha did not change the digest")
 	}
 }

@@ -2,19 +2,13 @@ package jobs
 
 import (
 	"context"
-	"math"
-
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
 
 	"github.com/alsobought/alsobought/bipartite/ids"
-	"github.com/alsobought/alsobought/internal/cells"
 	"github.com/alsobought/alsobought/internal/fault"
+	"github.com/alsobought/alsobought/internal/footer"
 	"github.com/alsobought/alsobought/internal/input"
 	"github.com/alsobought/alsobought/internal/progress"
-	"github.com/alsobought/alsobought/internal/radix"
-	"github.com/alsobought/alsobought/internal/seq"
-	"github.com/alsobought/alsobought/internal/table"
+	"github.com/alsobought/alsobought/internal/publish"
 	"github.com/alsobought/alsobought/pixie/pagerank"
 )
 
@@ -36,7 +30,7 @@ type ranker func(context.Context, pagerank.Vector, pagerank.Options) (pagerank.R
 // PageRank writes a score for each node of a graph of links, or for each item of the purchases.
 func PageRank(ctx context.Context, config Config) (Summary, error) {
 	return perform(ctx, "pagerank", config, func(ctx context.Context, j *job) error {
-		out, err := j.claim(ctx, config.Output.Path, "ranks")
+		file, err := j.outputs.ClaimParquet(ctx, config.Output.Path, footer.Ranks)
 		if err != nil {
 			return err
 		}
@@ -58,10 +52,10 @@ func PageRank(ctx context.Context, config Config) (Summary, error) {
 		if err != nil {
 			return err
 		}
-		j.note("method", "%s", config.PageRank.Method)
-		j.count("iterations", ranking.Iteration)
-		j.measure("error bound", ranking.Bound)
-		return j.stage(ctx, out, rankRecords(nodes, ranking.Scores))
+		j.Note("method", "%s", config.PageRank.Method)
+		j.Count("iterations", ranking.Iteration)
+		j.Measure("error bound", ranking.Bound)
+		return j.outputs.StageParquet(ctx, file, publish.Ranks(nodes, ranking.Scores))
 	})
 }
 
@@ -69,7 +63,7 @@ func (j *job) readLinks(ctx context.Context) (*ids.Table, ranker, error) {
 	if len(j.config.Input.Path) == 0 {
 		return nil, nil, fault.Usage.Errorf("there are no links to read: give --input, or set input.path")
 	}
-	files, err := j.open(ctx, j.config.Input.Path...)
+	files, err := j.source.Open(ctx, j.config.Input.Path...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -77,10 +71,10 @@ func (j *job) readLinks(ctx context.Context) (*ids.Table, ranker, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	j.count("rows read", links.Rows)
-	j.countAny(tally{"rows skipped: no source or target", links.Skipped})
-	j.count("nodes", links.Nodes.Len())
-	j.count("links", links.Graph.Links())
+	j.Count("rows read", links.Rows)
+	j.CountAny("rows skipped: no source or target", links.Skipped)
+	j.Count("nodes", links.Nodes.Len())
+	j.Count("links", links.Graph.Links())
 	return links.Nodes, func(ctx context.Context, teleport pagerank.Vector, options pagerank.Options) (pagerank.Ranking, error) {
 		return pagerank.Rank(ctx, links.Graph, teleport, options)
 	}, nil
@@ -90,11 +84,11 @@ func (j *job) readItemLinks(ctx context.Context) (*ids.Table, ranker, error) {
 	if j.config.PageRank.Undirected {
 		return nil, nil, fault.Usage.Errorf("purchases already link both ways: give --purchases or --undirected, not both")
 	}
-	graph, err := j.readGraph(ctx)
+	top, graph, err := j.readGraph(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	scorer, err := j.config.scorerFor(ctx, graph)
+	scorer, err := top.NewScorer(ctx, graph, top.Walk)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -104,7 +98,7 @@ func (j *job) readItemLinks(ctx context.Context) (*ids.Table, ranker, error) {
 // readTeleport returns the nodes that the settings and the file name, or none if teleports are even.
 func (j *job) readTeleport(ctx context.Context, nodes *ids.Table) (teleport pagerank.Vector, err error) {
 	if path := j.config.PageRank.TeleportFile; path != "" {
-		file, err := j.open(ctx, path)
+		file, err := j.source.Open(ctx, path)
 		if err == nil {
 			teleport, err = input.ReadTeleport(ctx, file, nodes)
 		}
@@ -119,32 +113,6 @@ func (j *job) readTeleport(ctx context.Context, nodes *ids.Table) (teleport page
 		}
 		teleport.Nodes, teleport.Values = append(teleport.Nodes, node), append(teleport.Values, weight)
 	}
-	j.countAny(tally{"teleport nodes", len(teleport.Nodes)})
+	j.CountAny("teleport nodes", len(teleport.Nodes))
 	return teleport, nil
-}
-
-// rankRecords presents the scores best first, and by id where they tie.
-func rankRecords(nodes *ids.Table, scores []float64) table.Source {
-	places := nodes.Places()
-	order, _ := radix.Order(len(scores), func(depth int, nodes []uint32, words []uint64) bool {
-		for i, node := range nodes {
-			if words[i] = ^math.Float64bits(scores[node]); depth > 0 {
-				words[i] = uint64(places[node])
-			}
-		}
-		return true // No two nodes share a place.
-	})
-	schema := arrow.NewSchema([]arrow.Field{
-		{Name: "node_id", Type: nodes.TakeType()},
-		{Name: "score", Type: arrow.PrimitiveTypes.Float64},
-	}, nil)
-	return table.Source{
-		Schema:  schema,
-		Records: (len(order) + table.GroupRows - 1) / table.GroupRows,
-		Record: func(_, index int) (arrow.Record, error) {
-			group := order[index*table.GroupRows : min(len(order), (index+1)*table.GroupRows)]
-			column := cells.ArrayOver(arrow.PrimitiveTypes.Float64, seq.Gather(scores, group))
-			return array.NewRecord(schema, []arrow.Array{nodes.Take(group), column}, int64(len(group))), nil
-		},
-	}
 }

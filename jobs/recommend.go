@@ -8,108 +8,95 @@ import (
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/internal/fault"
+	"github.com/alsobought/alsobought/internal/footer"
 	"github.com/alsobought/alsobought/internal/input"
+	"github.com/alsobought/alsobought/internal/listfile"
+	"github.com/alsobought/alsobought/internal/pipeline"
+	"github.com/alsobought/alsobought/internal/publish"
 )
-
-// RecommendOptions say whose lists Recommend makes.
-type RecommendOptions struct {
-	Queries       []string `toml:"queries" path:"true" help:"make a list for each cart in this file (query_id, item_id, optional weight) rather than for each user"`
-	IncludeBought bool     `toml:"include_bought" help:"let a list hold the user's or cart's own items"`
-}
-
-// audience is those who each get a list.
-type audience struct {
-	column string // names their ids in the output
-	ids    *ids.Table
-	items  *sparse.Matrix[float32] // a row for each, in the graph's item numbers
-}
 
 // Recommend reads the purchases, and publishes the best items for each user or each cart.
 func Recommend(ctx context.Context, config Config) (Summary, error) {
 	return perform(ctx, "recommend", config, func(ctx context.Context, j *job) error {
 		if err := config.Walk.Check(); err != nil {
 			return err
+		} else if len(config.Recommend.Queries) > 0 {
+			return j.recommendForCarts(ctx)
 		}
-		forUsers := len(config.Recommend.Queries) == 0
-		kind, read := "lists for carts", j.readCarts
-		if forUsers {
-			kind, read = "lists for users", j.readUsers
-		}
-		out, err := j.claim(ctx, config.Output.Path, kind)
-		if err != nil {
-			return err
-		}
-		graph, audience, err := read(ctx)
-		if err != nil {
-			return err
-		}
-		lists, err := j.recommend(ctx, graph, audience.items)
-		if err != nil {
-			return err
-		}
-		j.countLists(lists, config.Output.TopK)
-		if forUsers { // One night's carts say nothing of the next's.
-			out.guardLists(j.config, j.inputRows, lists, audience.ids, graph.Items)
-		}
-		layout := topk.Layout{Owner: audience.column, Item: "item_id"}
-		return j.stage(ctx, out, listsSource(lists.Records(layout, audience.ids, graph.Items)))
+		return j.recommendForUsers(ctx)
 	})
 }
 
-func (j *job) recommend(ctx context.Context, graph *bipartite.Graph, queries *sparse.Matrix[float32]) (topk.Lists, error) {
-	lister, err := j.newLister(ctx, j.config, graph)
+func (j *job) recommendForUsers(ctx context.Context) error {
+	file, err := j.outputs.ClaimParquet(ctx, j.config.Output.Path, footer.UserLists)
 	if err != nil {
-		return topk.Lists{}, err
+		return err
 	}
-	result, err := lister.recommend(ctx, queries)
+	top, err := j.read(ctx)
 	if err != nil {
-		return topk.Lists{}, err
+		return err
 	}
-	j.noteAgreement(result.Agreement)
-	return result.Lists, nil
-}
-
-func (j *job) readUsers(ctx context.Context) (*bipartite.Graph, audience, error) {
-	graphs, err := j.readGraphs(ctx, nil)
+	graph, history, err := j.source.GraphWithUsers(ctx, top)
 	if err != nil {
-		return nil, audience{}, err
+		return err
 	}
-	defer graphs.discard()
-	graph, err := graphs.graphFor(ctx, j, true)
-	if err != nil {
-		return nil, audience{}, err
-	}
-	history, err := graphs.history(ctx, j, graph)
-	if err != nil {
-		return nil, audience{}, err
-	}
+	j.source.Discard()
 	if history.Users.Len() == 0 && !j.config.Job.Force {
-		return nil, audience{}, fault.Data.Errorf("no purchase has a user: set input.user_column, or give carts with --queries")
+		return fault.Data.Errorf("no purchase has a user: set input.user_column, or give carts with --queries")
 	}
-	j.count("users", history.Users.Len())
-	return graph, audience{"user_id", history.Users, history.Items}, nil
+	j.Count("users", history.Users.Len())
+	lists, err := listsFor(ctx, top, graph, "user_id", history.Users, history.Items)
+	if err != nil {
+		return err
+	}
+	return j.stageGuarded(ctx, file, top.Digest(), lists)
 }
 
-// readCarts reads the carts before the purchases, so that a bad file fails at once.
-func (j *job) readCarts(ctx context.Context) (*bipartite.Graph, audience, error) {
-	files, err := j.open(ctx, j.config.Recommend.Queries...)
+// recommendForCarts reads the carts before the purchases, so that a bad file fails at once.
+func (j *job) recommendForCarts(ctx context.Context) error {
+	file, err := j.outputs.ClaimParquet(ctx, j.config.Output.Path, footer.CartLists)
 	if err != nil {
-		return nil, audience{}, err
+		return err
+	}
+	files, err := j.source.Open(ctx, j.config.Recommend.Queries...)
+	if err != nil {
+		return err
 	}
 	carts, err := input.ReadCarts(ctx, files)
 	if err != nil {
-		return nil, audience{}, err
+		return err
 	}
-	graph, err := j.readGraph(ctx)
+	top, graph, err := j.readGraph(ctx)
 	if err != nil {
-		return nil, audience{}, err
+		return err
 	}
-	items, unknown, err := carts.Matrix(ctx, j.config.loaded.Match(graph.Items, carts.Items), graph.Items.Len())
-	j.count("carts", carts.IDs.Len())
-	j.countAny(tally{"cart rows skipped: no cart or item", carts.Skipped})
-	j.count("cart rows skipped: unknown item", unknown)
+	items, unknown, err := carts.Matrix(ctx, top.Loaded.Match(graph.Items, carts.Items), graph.Items.Len())
+	if err != nil {
+		return err
+	}
+	j.Count("carts", carts.IDs.Len())
+	j.CountAny("cart rows skipped: no cart or item", carts.Skipped)
+	j.Count("cart rows skipped: unknown item", unknown)
 	if unknown == carts.Rows && !j.config.Job.Force {
-		err = fault.Data.Errorf("no item in the carts, such as %q, is among the purchases: spell item ids alike in both", carts.Items.Text(0))
+		return fault.Data.Errorf("no item in the carts, such as %q, is among the purchases: spell item ids alike in both", carts.Items.Text(0))
 	}
-	return graph, audience{"query_id", carts.IDs, items}, err
+	lists, err := listsFor(ctx, top, graph, "query_id", carts.IDs, items)
+	if err != nil {
+		return err
+	}
+	return j.outputs.StageParquet(ctx, file, publish.Lists(lists)) // One night's carts say nothing of the next's.
+}
+
+// listsFor makes a list for each owner, from their row of the graph's items.
+func listsFor(ctx context.Context, l *pipeline.List, graph *bipartite.Graph, idColumn string, owners *ids.Table, items *sparse.Matrix[float32]) (*listfile.Lists, error) {
+	lister, err := l.On(ctx, graph)
+	if err != nil {
+		return nil, err
+	}
+	result, err := lister.ForQueries(ctx, items)
+	if err != nil {
+		return nil, err
+	}
+	pipeline.NoteResult(l.Summary, result, l.Output.TopK)
+	return &listfile.Lists{Lists: result.Lists, Layout: topk.Layout{Owner: idColumn, Item: "item_id"}, Owners: owners, Items: graph.Items}, nil
 }

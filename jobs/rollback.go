@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/alsobought/alsobought/internal/fault"
+	"github.com/alsobought/alsobought/internal/footer"
+	"github.com/alsobought/alsobought/internal/publish"
 	"github.com/alsobought/alsobought/internal/store"
 	"github.com/alsobought/alsobought/internal/words"
 )
@@ -16,7 +18,7 @@ import (
 // A number picks a version that History lists; 0 is the latest that was not itself rolled back.
 func Rollback(ctx context.Context, config Config, number int) (Summary, error) {
 	return perform(ctx, "rollback", config, func(ctx context.Context, j *job) error {
-		paths, err := config.runOutputs()
+		paths, err := j.config.runOutputs()
 		if err == nil {
 			err = j.exportAfterwards()
 		}
@@ -25,10 +27,14 @@ func Rollback(ctx context.Context, config Config, number int) (Summary, error) {
 		}
 		var stuck []string
 		for _, path := range paths {
-			if restored, err := j.restore(ctx, path, number); err != nil {
+			version, err := j.outputs.StageEarlier(ctx, path, number, path != j.config.Embed.Model)
+			switch {
+			case err != nil:
 				return err
-			} else if !restored {
+			case version == nil:
 				stuck = append(stuck, path)
+			default:
+				j.Note("restored "+path, "version %d, written %s", version.Number, version.Written.UTC().Format(time.RFC3339))
 			}
 		}
 		if len(stuck) == len(paths) || len(stuck) > 0 && !config.Job.Force {
@@ -41,48 +47,24 @@ func Rollback(ctx context.Context, config Config, number int) (Summary, error) {
 
 // runOutputs returns the files that Run writes.
 func (c Config) runOutputs() ([]string, error) {
-	named, err := c.namedLists()
+	lists, err := c.allLists()
 	if err != nil {
 		return nil, err
 	}
-	paths := []string{c.Output.Path}
-	for _, list := range named {
-		paths = append(paths, list.config.Output.Path)
+	var paths []string
+	for _, l := range lists {
+		paths = append(paths, l.config.Output.Path)
 	}
-	paths = append(paths, c.Embed.Path, c.Embed.Users)
-	if !c.Embed.FoldIn {
-		paths = append(paths, c.Embed.Model)
-	}
+	paths = append(paths, c.Embed.Path, c.Embed.Users, c.Embed.ModelOutput())
 	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" }); len(paths) == 0 {
-		return nil, errNoOutput
+		return nil, publish.ErrNoOutput
 	}
 	return paths, nil
 }
 
-func (j *job) restore(ctx context.Context, path string, number int) (restored bool, err error) {
-	out, err := j.lock(ctx, path)
-	if err != nil {
-		return false, err
-	}
-	versions, err := store.History(ctx, path)
-	at := slices.IndexFunc(versions, func(v store.Version) bool { return v.Number == number || number == 0 && !v.RolledBack })
-	if at < 0 {
-		return false, err
-	}
-	if path != j.config.Embed.Model { // which is not Parquet
-		if out.footer, err = readFooter(ctx, versions[at].Path); err != nil && !j.config.Job.Force {
-			return false, fmt.Errorf("%w: pick another version with --to, or restore it anyway with --force", err)
-		}
-		out.rows.Store(out.footer.rows)
-	}
-	j.outputs = append(j.outputs, out)
-	j.note("restored "+path, "version %d, written %s", versions[at].Number, versions[at].Written.UTC().Format(time.RFC3339))
-	return true, j.batch.Restore(ctx, path, versions[at])
-}
-
 // History describes the versions that Rollback can restore.
 func History(ctx context.Context, config Config) (string, error) {
-	paths, err := config.runOutputs()
+	paths, err := newJob("rollback", config).config.runOutputs()
 	if err != nil {
 		return "", err
 	}
@@ -102,8 +84,8 @@ func History(ctx context.Context, config Config) (string, error) {
 
 func describeVersion(ctx context.Context, version store.Version) string {
 	var remarks []string
-	if kept, err := readFooter(ctx, version.Path); err == nil {
-		remarks = append(remarks, words.Grouped(kept.rows)+" rows")
+	if kept, err := footer.Read(ctx, version.Path); err == nil {
+		remarks = append(remarks, words.Grouped(kept.Rows)+" rows")
 	}
 	if version.RolledBack {
 		remarks = append(remarks, "rolled back")

@@ -18,6 +18,7 @@ var embedCommand = frame.Command{
 		{"fold-in", "embed.fold_in"},
 		{"align-with", "embed.align_with"},
 		{"force", "job.force"},
+		{"live", "job.live"},
 		{"dry-run", "job.dry_run"},
 	}),
 	Run: frame.Job(jobs.Embed),

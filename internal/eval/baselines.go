@@ -16,33 +16,29 @@ import (
 // neighbours is how many related items each of a user's items votes for.
 const neighbours = 100
 
-// Baselines scores bestsellers, co-purchase counts and cosine on an unweighted graph of the kept purchases.
-func (h *Holdout) Baselines(ctx context.Context, graph *bipartite.Graph) ([]*Score, error) {
+// baselines scores bestsellers, co-purchase counts and cosine on an unweighted graph of the kept purchases.
+func (h *Holdout) baselines(ctx context.Context, graph *bipartite.Graph) ([]*Score, error) {
 	b := baselines{graph, topk.NewOrder(graph.Items.Places())}
 	own, depth := b.eachItem(), h.K
 	if h.Task == Users {
 		own, depth = h.historiesIn(graph.Items), max(h.K, neighbours)
 	}
-	scores := []*Score{h.Score("bestsellers", b.bestsellers(own, h.K), graph.Items)}
-	for _, baseline := range []struct {
-		name     string
-		exponent float64
-	}{{"counts", 0}, {"cosine", -0.5}} {
-		lists, err := b.related(ctx, baseline.exponent, depth)
-		if err == nil && h.Task == Users {
-			lists, err = b.votes(ctx, own, lists, h.K)
+	counts, cosine, err := b.related(ctx, depth)
+	if err == nil && h.Task == Users {
+		if counts, err = b.votes(ctx, own, counts, h.K); err == nil {
+			cosine, err = b.votes(ctx, own, cosine, h.K)
 		}
-		if err != nil {
-			return nil, err
-		}
-		scores = append(scores, h.Score(baseline.name, lists, graph.Items))
 	}
-	return scores, nil
+	if err != nil {
+		return nil, err
+	}
+	bestsellers := b.bestsellers(own, h.K)
+	return []*Score{h.score("bestsellers", bestsellers, graph.Items), h.score("counts", counts, graph.Items), h.score("cosine", cosine, graph.Items)}, nil
 }
 
 // historiesIn returns what each judged buyer has seen, under the numbers of items.
 func (h *Holdout) historiesIn(items *ids.Table) [][]uint32 {
-	labels, histories := items.Match(h.items), make([][]uint32, len(h.Rows))
+	labels, histories := items.Match(h.items), make([][]uint32, len(h.rows))
 	for buyer := range histories {
 		seen, _ := h.seen.Row(buyer)
 		for _, item := range seen {
@@ -82,21 +78,24 @@ func (b baselines) bestsellers(own [][]uint32, k int) [][]topk.Entry {
 	return lists
 }
 
-// related ranks pairs by the buyers that they share, times each item's buyers to the power exponent.
-func (b baselines) related(ctx context.Context, exponent float64, k int) ([][]topk.Entry, error) {
+// related ranks each item's pairs by the buyers that they share, and by their cosine.
+func (b baselines) related(ctx context.Context, k int) (counts, cosine [][]topk.Entry, err error) {
 	scale := make([]float32, b.Items.Len())
 	for item, buyers := range b.ItemBuyers {
-		scale[item] = float32(math.Pow(float64(max(1, buyers)), exponent))
+		scale[item] = float32(1 / math.Sqrt(float64(max(1, buyers))))
 	}
-	return b.rank(ctx, b.eachItem(), scale, k, func(sums *sparse.Accumulator, item uint32) {
+	counts, cosine = make([][]topk.Entry, len(scale)), make([][]topk.Entry, len(scale))
+	return counts, cosine, b.each(ctx, len(scale), func(item int, t *tally) {
 		var buffer [256]sparse.Run
-		holders, _ := b.Holders.Row(int(item))
+		holders, _ := b.Holders.Row(item)
 		for baskets := range slices.Chunk(holders, len(buffer)) {
 			for i, basket := range baskets {
-				buffer[i] = sparse.Run{From: b.Baskets.Starts[basket], To: b.Baskets.Starts[basket+1], Weight: scale[item] * float32(b.Copies[basket])}
+				buffer[i] = sparse.Run{From: b.Baskets.Starts[basket], To: b.Baskets.Starts[basket+1], Weight: float32(b.Copies[basket])}
 			}
-			sums.AddRuns(b.Baskets, buffer[:len(baskets)])
+			t.AddRuns(b.Baskets, buffer[:len(baskets)])
 		}
+		t.Sums[item] = 0
+		counts[item], cosine[item] = t.best(k, 1, nil), t.best(k, scale[item], scale)
 	})
 }
 
@@ -109,31 +108,42 @@ func (b baselines) votes(ctx context.Context, histories [][]uint32, related [][]
 		}
 		flat.Starts = append(flat.Starts, uint32(len(flat.Columns)))
 	}
-	return b.rank(ctx, histories, nil, k, func(sums *sparse.Accumulator, item uint32) {
-		items, scores := flat.Row(int(item))
-		sums.Add(items, scores, 1)
+	lists := make([][]topk.Entry, len(histories))
+	return lists, b.each(ctx, len(histories), func(user int, t *tally) {
+		for _, item := range histories[user] {
+			items, scores := flat.Row(int(item))
+			t.Add(items, scores, 1)
+		}
+		for _, item := range histories[user] {
+			t.Sums[item] = 0
+		}
+		lists[user] = t.best(k, 1, nil)
 	})
 }
 
-// rank lists for each query the k other items that have the largest scaled sum of what add gives for its items.
-func (b baselines) rank(ctx context.Context, queries [][]uint32, scale []float32, k int, add func(*sparse.Accumulator, uint32)) ([][]topk.Entry, error) {
-	lists := make([][]topk.Entry, len(queries))
-	accumulators := parallel.PerWorker(func() *sparse.Accumulator { return sparse.NewAccumulator(b.Items.Len()) })
-	return lists, parallel.Spans(ctx, len(queries), 16, func(worker, from, to int) {
-		sums, best := accumulators(worker), b.order.Selector()
-		for query := from; query < to; query++ {
-			for _, item := range queries[query] {
-				add(sums, item)
-			}
-			for _, item := range queries[query] {
-				sums.Sums[item] = 0
-			}
-			best.Reset(k)
-			for _, item := range sums.Touched {
-				best.Add(item, sums.Sums[item]*sparse.At(scale, int(item)))
-			}
-			lists[query] = best.Append(make([]topk.Entry, 0, min(k, len(sums.Touched))))
-			sums.Reset()
+// tally is one worker's sums for one list.
+type tally struct {
+	*sparse.Accumulator
+
+	selector *topk.Selector
+}
+
+// each gives work an empty tally for each of so many lists.
+func (b baselines) each(ctx context.Context, lists int, work func(list int, t *tally)) error {
+	tallies := parallel.PerWorker(func() *tally { return &tally{sparse.NewAccumulator(b.Items.Len()), b.order.Selector()} })
+	return parallel.Spans(ctx, lists, 16, func(worker, from, to int) {
+		for t, list := tallies(worker), from; list < to; list++ {
+			work(list, t)
+			t.Reset()
 		}
 	})
+}
+
+// best returns the k largest sums, each times factor and its item's scale, if there are scales.
+func (t *tally) best(k int, factor float32, scale []float32) []topk.Entry {
+	t.selector.Reset(k)
+	for _, item := range t.Touched {
+		t.selector.Add(item, factor*t.Sums[item]*sparse.At(scale, int(item)))
+	}
+	return t.selector.Append(make([]topk.Entry, 0, min(k, len(t.Touched))))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/alsobought/alsobought/bipartite"
 	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/fault"
@@ -24,60 +23,15 @@ const (
 
 var segmentNames = [segments]string{"all", "head", "middle", "tail"}
 
-// Split is what each buyer bought on either side. The two matrices have the same rows.
-type Split struct {
-	Items *ids.Table
-	// HeldOut may be wider than Kept, for items that Items lacks.
-	Kept, HeldOut *sparse.Matrix[float32]
-}
-
-// Join makes a split of two separate sets of purchases, by the ids of their users and items.
-// Users whom only heldOut knows come last.
-func Join(kept *bipartite.History, items *ids.Table, heldOut *bipartite.History, heldOutItems *ids.Table) Split {
-	rows := heldOut.Users.Match(kept.Users)
-	for row, known := range kept.Users.Match(heldOut.Users) {
-		if known == ids.None {
-			rows = append(rows, uint32(row))
-		}
-	}
-	return JoinRows(kept.Items, items, heldOut.Items, heldOutItems, rows)
-}
-
-// JoinRows is Join for buyers without ids. Row r of the split has row r of kept, if there is one,
-// and row rows[r] of heldOut, unless that is ids.None.
-func JoinRows(kept *sparse.Matrix[float32], items *ids.Table, heldOut *sparse.Matrix[float32], heldOutItems *ids.Table, rows []uint32) Split {
-	labels := items.Match(heldOutItems)
-	joined := &sparse.Matrix[float32]{Width: items.Len(), Starts: []uint32{0}}
-	for item, label := range labels {
-		if label == ids.None {
-			labels[item] = uint32(joined.Width)
-			joined.Width++
-		}
-	}
-	for _, row := range rows {
-		if row != ids.None {
-			bought, _ := heldOut.Row(int(row))
-			for _, item := range bought {
-				joined.Columns = append(joined.Columns, labels[item])
-			}
-			slices.Sort(joined.Columns[len(joined.Columns)-len(bought):])
-		}
-		joined.Starts = append(joined.Starts, uint32(len(joined.Columns)))
-	}
-	longer := *kept
-	longer.Starts = slices.Concat(kept.Starts, slices.Repeat(kept.Starts[kept.Height():], len(rows)-kept.Height()))
-	return Split{items, &longer, joined}
-}
-
 // Holdout is the buyers by whom lists are judged.
 type Holdout struct {
 	Task Task
 	K    int
-	// Rows are the judged buyers' rows in the split.
-	Rows []uint32
-	// Together says that no buyer has a past, as when buyers are orders and the newest are held out.
+	// rows are the judged buyers' rows in the split.
+	rows []uint32
+	// together says that no buyer has a past, as when buyers are orders and the newest are held out.
 	// Each item of a held-out basket then has to predict the others.
-	Together bool
+	together bool
 
 	items        *ids.Table
 	seen, wanted *sparse.Matrix[float32] // a row for each judged buyer
@@ -85,29 +39,29 @@ type Holdout struct {
 	segment      []uint8                 // for each item
 }
 
-// NewHoldout picks the buyers who can judge lists of k places, or says that they are too few.
-func NewHoldout(split Split, options Options, k int) (*Holdout, error) {
-	h := &Holdout{Task: options.Task, K: k, items: split.Items, sales: make([]uint32, split.HeldOut.Width+1)}
+// newHoldout picks the buyers who can judge lists of k places, or says that they are too few.
+func newHoldout(parts split, options Options, k int) (*Holdout, error) {
+	h := &Holdout{Task: options.Task, K: k, items: parts.items, sales: make([]uint32, parts.heldOut.Width+1)}
 	var returning, baskets []uint32
-	for row := range split.HeldOut.Height() {
-		if split.HeldOut.Len(row) > 0 && split.Kept.Len(row) > 0 {
+	for row := range parts.heldOut.Height() {
+		if parts.heldOut.Len(row) > 0 && parts.kept.Len(row) > 0 {
 			returning = append(returning, uint32(row))
 		}
-		if split.HeldOut.Len(row) > 1 {
+		if parts.heldOut.Len(row) > 1 {
 			baskets = append(baskets, uint32(row))
 		}
 	}
-	seen, rows := split.Kept, returning
-	if h.Together = h.Task == Items && len(returning) < len(baskets)/100; h.Together {
-		seen, rows = split.HeldOut, baskets
+	seen, rows := parts.kept, returning
+	if h.together = h.Task == Items && len(returning) < len(baskets)/100; h.together {
+		seen, rows = parts.heldOut, baskets
 	}
 	if len(rows) < leastBuyers {
 		return nil, fault.Data.Errorf("there is too little data to judge: %d buyers have both kept and held-out purchases, and it takes %d; "+
 			"give more purchases, raise evaluate.share, or set evaluate.split to share", len(rows), leastBuyers)
 	}
-	h.Rows = draw(rows, seen, split.HeldOut, options)
-	h.seen, h.wanted = seen.TakeRows(h.Rows), split.HeldOut.TakeRows(h.Rows)
-	for _, item := range split.Kept.Columns {
+	h.rows = draw(rows, seen, parts.heldOut, options)
+	h.seen, h.wanted = seen.TakeRows(h.rows), parts.heldOut.TakeRows(h.rows)
+	for _, item := range parts.kept.Columns {
 		h.sales[item]++
 	}
 	h.segment = segmentsOf(h.sales)

@@ -1,7 +1,5 @@
 package eval
 
-import "time"
-
 // Options say how purchases are held out and judged: the [evaluate] table of a config file.
 // They serve tune too.
 type Options struct {
@@ -15,8 +13,8 @@ type Options struct {
 	Seed    int64    `toml:"seed" default:"1" help:"seeds the split and the sample"`
 }
 
-// Places returns how many places count, of lists that have at most topK.
-func (o Options) Places(topK int) int {
+// places returns how many places count, of lists that have at most topK.
+func (o Options) places(topK int) int {
 	switch {
 	case o.K > 0:
 		return o.K
@@ -24,26 +22,4 @@ func (o Options) Places(topK int) int {
 		return min(20, topK)
 	}
 	return min(10, topK)
-}
-
-// TuneOptions say how far the search goes: the [tune] table of a config file.
-type TuneOptions struct {
-	Path        string        `toml:"path" path:"true" help:"the config file to write"`
-	Trials      int           `toml:"trials" range:"[0, 10000]" help:"the most settings to try; 0 is 24 for items and 100 for users"`
-	Time        time.Duration `toml:"time" help:"begin no trial after this long, such as 10m; 0 is no limit. A search that this ends may differ from run to run"`
-	Users       int           `toml:"users" default:"5000" range:"[50, inf)" help:"the most users whose lists a trial makes"`
-	MinCoverage float64       `toml:"min_coverage" default:"0.6" range:"[0, 1]" help:"the least share of the current settings' coverage that the chosen ones must keep"`
-	Fixed       []string      `toml:"fixed" help:"keys that the search leaves alone, such as input.group_by"`
-	Spectral    string        `toml:"spectral" default:"auto" range:"auto|on|off" help:"whether to try walk.sharpening and walk.projection_rank, which slow later runs; auto does for users, unless the shop is too large"`
-}
-
-// Budget returns the most trials for a task.
-func (o TuneOptions) Budget(task Task) int {
-	switch {
-	case o.Trials > 0:
-		return o.Trials
-	case task == Users:
-		return 100
-	}
-	return 24
 }

@@ -20,14 +20,14 @@ func (s *Score) Recall() Estimate { return *s.Segments[all].Recall }
 // Coverage returns the share of all items that are on some list.
 func (s *Score) Coverage() float64 { return s.Segments[all].Coverage }
 
-// Score judges lists of the given items: one for each of those items, or for each of h.Rows.
-func (h *Holdout) Score(name string, lists [][]topk.Entry, items *ids.Table) *Score {
+// score judges lists of the given items: one for each of those items, or for each of h.rows.
+func (h *Holdout) score(name string, lists [][]topk.Entry, items *ids.Table) *Score {
 	const span = 1024
 	j := h.newJudge(lists, items)
-	score := &Score{Model{Name: name}, make([]float32, len(h.Rows))}
-	parts := make([]totals, (len(h.Rows)+span-1)/span)
+	score := &Score{Model{Name: name}, make([]float32, len(h.rows))}
+	parts := make([]totals, (len(h.rows)+span-1)/span)
 	marks := parallel.PerWorker(func() []bool { return make([]bool, len(h.sales)) })
-	parallel.Do(len(h.Rows), span, func(worker, from, to int) {
+	parallel.Do(len(h.rows), span, func(worker, from, to int) {
 		for buyer := from; buyer < to; buyer++ {
 			score.recalls[buyer] = j.judgeBuyer(buyer, marks(worker), &parts[from/span])
 		}
@@ -81,7 +81,7 @@ type judge struct {
 }
 
 func (h *Holdout) newJudge(lists [][]topk.Entry, items *ids.Table) *judge {
-	labels, owners := h.items.Match(items), len(h.Rows)
+	labels, owners := h.items.Match(items), len(h.rows)
 	for item, label := range labels {
 		labels[item] = min(label, h.stranger())
 	}
@@ -131,7 +131,7 @@ func (j *judge) judgeBuyer(buyer int, isWanted []bool, sum *totals) float32 {
 	var pages pageSums
 	for _, owner := range owners {
 		others := counts
-		if j.Together {
+		if j.together {
 			others[all]--
 			others[j.segment[owner]]--
 		}

@@ -31,7 +31,7 @@ func holdout(t *testing.T, task Task, kept, heldOut *sparse.Matrix[float32]) *Ho
 	t.Helper()
 	options := settings.Defaults[Options]()
 	options.Task = task
-	h, err := NewHoldout(Split{sixItems, kept, heldOut}, options, 2)
+	h, err := newHoldout(split{sixItems, kept, heldOut}, options, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestItemListsWorkedByHand(t *testing.T) {
 	// One kind of buyer kept 0 and 1, and holds out 2 and 5. The other kept 2, and holds out 0.
 	h := holdout(t, Items, repeated(50, []uint32{0, 1}, []uint32{2}), repeated(50, []uint32{2, 5}, []uint32{0}))
 	// The first finds 2 in second place on page 0, and nothing within k on page 1. The other finds 0 first.
-	score := h.Score("", listsOf([]uint32{1, 2}, []uint32{0, 3, 5}, []uint32{0}), sixItems)
+	score := h.score("", listsOf([]uint32{1, 2}, []uint32{0, 3, 5}, []uint32{0}), sixItems)
 	second, total := 1/math.Log2(3), score.Segments[all]
 	expect(t, "recall", total.Recall.Value, (0.25+1)/2)
 	expect(t, "its margin", total.Recall.High-total.Recall.Value, 1.96*0.375/math.Sqrt(99))
@@ -77,16 +77,16 @@ func TestItemListsWorkedByHand(t *testing.T) {
 
 func TestUserListsWorkedByHand(t *testing.T) {
 	h := holdout(t, Users, repeated(60, []uint32{0}, nil), repeated(60, []uint32{1, 2, 3}, []uint32{1}))
-	if len(h.Rows) != 60 {
-		t.Fatalf("%d users are judged, want the 60 with a past", len(h.Rows))
+	if len(h.rows) != 60 {
+		t.Fatalf("%d users are judged, want the 60 with a past", len(h.rows))
 	}
-	hit := h.Score("hit", listsOf(slices.Repeat([][]uint32{{3, 4}}, 60)...), sixItems)
+	hit := h.score("hit", listsOf(slices.Repeat([][]uint32{{3, 4}}, 60)...), sixItems)
 	expect(t, "recall", hit.Recall().Value, 1.0/3)
 	expect(t, "NDCG", hit.Segments[all].NDCG.Value, 1/(1+1/math.Log2(3)))
 
-	miss := h.Score("miss", make([][]topk.Entry, 60), sixItems)
+	miss := h.score("miss", make([][]topk.Entry, 60), sixItems)
 	expect(t, "the most that no hits can hide", miss.Recall().High, 3.0/60)
-	lucky := h.Score("lucky", listsOf(slices.Repeat([][]uint32{{3}}, 6)...), sixItems)
+	lucky := h.score("lucky", listsOf(slices.Repeat([][]uint32{{3}}, 6)...), sixItems)
 	got := []Verdict{hit.Compare(miss).Verdict, miss.Compare(hit).Verdict, hit.Compare(new(*hit)).Verdict, lucky.Compare(miss).Verdict}
 	if want := []Verdict{Better, Worse, Noise, Noise}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -95,12 +95,12 @@ func TestUserListsWorkedByHand(t *testing.T) {
 
 func TestNewOrdersPredictThemselves(t *testing.T) {
 	h := holdout(t, Items, repeated(200, []uint32{0, 1}, nil), repeated(200, nil, []uint32{0, 1, 2}))
-	score := h.Score("", listsOf([]uint32{1, 2}, []uint32{0}), sixItems)
+	score := h.score("", listsOf([]uint32{1, 2}, []uint32{0}), sixItems)
 	expect(t, "recall", score.Recall().Value, (1+0.5+0)/3)
 }
 
 func TestTooFewBuyers(t *testing.T) {
-	_, err := NewHoldout(Split{sixItems, repeated(49, []uint32{0}), repeated(49, []uint32{1})}, settings.Defaults[Options](), 2)
+	_, err := newHoldout(split{sixItems, repeated(49, []uint32{0}), repeated(49, []uint32{1})}, settings.Defaults[Options](), 2)
 	if fault.KindOf(err) != fault.Data || !strings.Contains(err.Error(), "too little data") {
 		t.Errorf("got %v", err)
 	}
@@ -110,14 +110,11 @@ func TestBaselinesWorkedByHand(t *testing.T) {
 	// Item 1 shares two buyers with the bestseller 0, which has nine, and one with item 2, which has one.
 	graph := graphtest.Graph(append(slices.Repeat([][]int64{{0}}, 7), []int64{0, 1}, []int64{0, 1}, []int64{1, 2}))
 	b := baselines{graph, topk.NewOrder(graph.Items.Places())}
-	for exponent, want := range map[float64]topk.Entry{0: {Item: 0, Score: 2}, -0.5: {Item: 2, Score: float32(1 / math.Sqrt(3))}} {
-		lists, err := b.related(t.Context(), exponent, 2)
-		if err != nil || len(lists[1]) != 2 || lists[1][0].Item != want.Item {
-			t.Fatalf("exponent %v: got %v, %v", exponent, lists, err)
-		}
-		expect(t, "the score", float64(lists[1][0].Score), float64(want.Score))
+	counts, cosine, err := b.related(t.Context(), 2)
+	if err != nil || len(counts[1]) != 2 || counts[1][0] != (topk.Entry{Item: 0, Score: 2}) || len(cosine[1]) != 2 || cosine[1][0].Item != 2 {
+		t.Fatalf("got %v, %v and %v", counts, cosine, err)
 	}
-	counts, _ := b.related(t.Context(), 0, 2)
+	expect(t, "the cosine", float64(cosine[1][0].Score), 1/math.Sqrt(3))
 	if lists, _ := b.votes(t.Context(), [][]uint32{{0, 2}}, counts, 2); !slices.Equal(lists[0], []topk.Entry{{Item: 1, Score: 3}}) {
 		t.Errorf("the votes of 0 and 2 are %v", lists)
 	}
@@ -130,8 +127,8 @@ func TestJoinMatchesByID(t *testing.T) {
 	named := func(id ...int64) *bipartite.Graph { return graphtest.Graph([][]int64{id}) }
 	kept := &bipartite.History{Users: named(7, 8).Items, Items: repeated(1, []uint32{0}, []uint32{1})}
 	heldOut := &bipartite.History{Users: named(8, 9).Items, Items: repeated(1, []uint32{0, 1}, []uint32{0})}
-	split := Join(kept, sixItems, heldOut, named(4, 99).Items)
-	if got := split.HeldOut; !slices.Equal(got.Starts, []uint32{0, 0, 2, 3}) || !slices.Equal(got.Columns, []uint32{4, 6, 4}) || split.Kept.Len(2) != 0 {
-		t.Errorf("got %+v and %+v", split.Kept, got)
+	parts := join(kept, sixItems, heldOut, named(4, 99).Items)
+	if got := parts.heldOut; !slices.Equal(got.Starts, []uint32{0, 0, 2, 3}) || !slices.Equal(got.Columns, []uint32{4, 6, 4}) || parts.kept.Len(2) != 0 {
+		t.Errorf("got %+v and %+v", parts.kept, got)
 	}
 }

@@ -71,14 +71,3 @@ func (s *Score) Compare(other *Score) Comparison {
 	d := s.less(other)
 	return Comparison{Against: other.Name, Difference: d.estimate(), Verdict: d.verdict(sure)}
 }
-
-// Evaluation gathers scores of this holdout, and sets the first against the others.
-func (h *Holdout) Evaluation(split string, scores ...*Score) *Evaluation {
-	e := &Evaluation{Format: EvaluationFormat, Version: Version, Task: h.Task, K: h.K, Split: split}
-	for i, score := range scores {
-		if e.Models = append(e.Models, score.Model); i > 0 {
-			e.Comparisons = append(e.Comparisons, scores[0].Compare(score))
-		}
-	}
-	return e
-}

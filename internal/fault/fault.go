@@ -44,6 +44,14 @@ func (k Kind) Unless(err error) error {
 	return classified{err, k}
 }
 
+// ExitCode returns the exit code of a process that ends with err, which may be nil.
+func ExitCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	return int(KindOf(err))
+}
+
 // KindOf returns the outermost kind in err's chain. An error that nobody classified is a Bug.
 func KindOf(err error) Kind {
 	if c, ok := errors.AsType[classified](err); ok {

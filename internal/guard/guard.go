@@ -41,6 +41,13 @@ type Verdict struct {
 	Detail string `json:"detail"` // names the figures
 }
 
+// Finding is a verdict on one of a job's outputs.
+type Finding struct {
+	Verdict
+
+	Output string `json:"output"`
+}
+
 // NotEmpty judges a result by its number of rows.
 func NotEmpty(rows int64) Verdict {
 	if rows == 0 {

@@ -108,3 +108,7 @@ func HasCredential(name string) bool {
 	}
 	return ok && (strings.ContainsAny(u.Bucket, ":@") || secretOption.MatchString(plain))
 }
+
+// Companion returns the name of a file that goes with an output: _NAME and a suffix, in the same
+// folder. Spark, Hive and pyarrow pass such names by.
+func Companion(output, suffix string) string { return Sibling(output, "_"+Base(output)+suffix) }

@@ -67,7 +67,7 @@ func (c *console) summarize(summary *jobs.Summary, failure error) {
 
 // fail reports err, and returns the exit code for it.
 func (c *console) fail(err error) int {
-	code := int(fault.KindOf(err))
+	code := fault.ExitCode(err)
 	if c.json != nil {
 		c.json.Error(err.Error(), "exit_code", code)
 	} else {

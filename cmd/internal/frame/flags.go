@@ -29,7 +29,7 @@ var (
 		{"time-column", "input.time_column"},
 	}
 	WalkFlags   = []KeyFlag{{"alpha", "walk.alpha"}, {"engine", "walk.engine"}, {"top-k", "output.top_k"}}
-	OutputFlags = []KeyFlag{{"output", "output.path"}, {"force", "job.force"}, {"dry-run", "job.dry_run"}}
+	OutputFlags = []KeyFlag{{"output", "output.path"}, {"force", "job.force"}, {"live", "job.live"}, {"dry-run", "job.dry_run"}}
 	commonFlags = []KeyFlag{
 		{"threads", "job.threads"},
 		{"timeout", "job.timeout"},
