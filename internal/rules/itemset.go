@@ -1,6 +1,9 @@
 package rules
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // itemSet has a bit for each item.
 type itemSet []uint64
@@ -26,4 +29,19 @@ func (s *itemSet) appendTo(items []uint32) []uint32 {
 		}
 	}
 	return items
+}
+
+// rising returns distinct items, of so many in all, sorted in buffer's memory. It may use the set to sort them.
+func (s *itemSet) rising(buffer, items []uint32, all int) []uint32 {
+	const wordsPerItem = 8 // A sweep of so many words costs about as much as sorting one item.
+	if all/64 > wordsPerItem*len(items) {
+		buffer = append(buffer[:0], items...)
+		slices.Sort(buffer)
+		return buffer
+	}
+	s.reset(all)
+	for _, item := range items {
+		s.add(item)
+	}
+	return s.appendTo(buffer[:0])
 }

@@ -59,6 +59,7 @@ type priceTest struct {
 	cheapestFirst []uint32 // the items that have a price and may be listed
 	ratios, band  band
 	scope         []uint32
+	marks         itemSet
 }
 
 // begin gives an item without a price no band.
@@ -77,7 +78,6 @@ func (t *priceTest) narrow(items []uint32, known bool) ([]uint32, bool) {
 	if len(within) > mostToSort || known && 8*len(within) >= len(items) {
 		return items, known
 	}
-	t.scope = append(t.scope[:0], within...)
-	slices.Sort(t.scope)
+	t.scope = t.marks.rising(t.scope, within, len(t.prices))
 	return t.scope, true
 }
