@@ -149,14 +149,14 @@ func (s *subject) listed(place int) Evidence {
 	e := s.evidence(entry.Item)
 	e.Rank, e.Score, e.Source = place+1, entry.Score, s.lists.Sources[entry.Source]
 	if entry.Source != 0 {
-		e.Rule = s.Book.Verdict(s.lists, s.item, entry.Item)
+		e.Rule = s.Book.Review(s.lists).Verdict(s.item, entry.Item)
 	}
 	return e
 }
 
 func (s *subject) unlisted(related uint32) Evidence {
 	e := s.evidence(related)
-	e.Rule = s.Book.Verdict(s.lists, s.item, related)
+	e.Rule = s.Book.Review(s.lists).Verdict(s.item, related)
 	return e
 }
 

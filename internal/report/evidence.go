@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/alsobought/alsobought/bipartite"
 	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/bipartite/topk"
@@ -26,15 +28,15 @@ type witness struct {
 
 	inGraph, onPage []uint32 // A variant that was rolled up counts as its parent.
 	lists           topk.Lists
-	slots           func(worker int) []uint32 // for each of the graph's items, 0
+	reviews         func(worker int) *rules.Review
 }
 
 func newWitness(evidence *Evidence, items *ids.Table, lists *listfile.Lists) *witness {
 	sold := evidence.Graph.Items
 	w := &witness{Evidence: evidence, inGraph: evidence.Book.Match(sold, items), onPage: items.Match(sold)}
-	w.slots = parallel.PerWorker(func() []uint32 { return make([]uint32, sold.Len()) })
 	if evidence.Unruled != nil {
 		w.lists = topk.Lists{Entries: renumber(lists, sold), Sources: lists.Sources}
+		w.reviews = parallel.PerWorker(func() *rules.Review { return evidence.Book.Review(w.lists) })
 	}
 	return w
 }
@@ -47,8 +49,8 @@ func (w *witness) buyers(item uint32) int {
 }
 
 // shared is rules.SharedBuyers for a whole list, in one sweep of the item's baskets.
-func (w *witness) shared(worker int, item uint32, list []topk.Entry) []uint32 {
-	slots, counts := w.slots(worker), make([]uint32, 1+len(list))
+func (w *witness) shared(slots []uint32, item uint32, list []topk.Entry) []uint32 {
+	counts := make([]uint32, 1+len(list))
 	if w.inGraph[item] == ids.None || len(list) == 0 {
 		return counts[1:]
 	}
@@ -58,23 +60,41 @@ func (w *witness) shared(worker int, item uint32, list []topk.Entry) []uint32 {
 			slots[related], last = uint32(place+1), max(last, related)
 		}
 	}
-	holders, _ := w.Graph.Holders.Row(int(w.inGraph[item]))
-	for _, basket := range holders {
-		others, _ := w.Graph.Baskets.Row(int(basket))
-		for _, other := range others {
-			if other > last {
-				break
-			} else if slot := slots[other]; slot != 0 {
-				counts[slot] += w.Graph.Copies[basket]
-			}
-		}
-	}
+	w.tally(w.inGraph[item], last, slots, counts)
 	for _, entry := range list {
 		if related := w.inGraph[entry.Item]; related != ids.None {
 			slots[related] = 0
 		}
 	}
 	return counts[1:]
+}
+
+// tally counts the buyers that item shares with each item up to last, in that item's slot.
+func (w *witness) tally(item, last uint32, slots, counts []uint32) {
+	type basket struct {
+		items         []uint32
+		first, copies uint32
+	}
+	var batch [64]basket
+	holders, _ := w.Graph.Holders.Row(int(item))
+	for some := range slices.Chunk(holders, len(batch)) {
+		for i, holder := range some { // Fetched apart from the counting, the baskets' cache misses overlap.
+			items, _ := w.Graph.Baskets.Row(int(holder))
+			batch[i] = basket{items, items[0], w.Graph.Copies[holder]}
+		}
+		for _, b := range batch[:len(some)] {
+			if b.first > last {
+				continue
+			}
+			for _, other := range b.items {
+				if other > last {
+					break
+				} else if slot := slots[other]; slot != 0 {
+					counts[slot] += b.copies
+				}
+			}
+		}
+	}
 }
 
 // removal is an item that the score alone would have listed.
@@ -84,17 +104,16 @@ type removal struct {
 	Reason string `json:"reason"`
 }
 
-func (w *witness) removed(item uint32) (removed []removal) {
+func (w *witness) removed(worker int, slots []uint32, item uint32) (removed []removal) {
 	owner := w.inGraph[item]
 	if w.Unruled == nil || owner == ids.None {
 		return nil
 	}
-	for _, entry := range w.Unruled[owner] {
-		if len(removed) == mostRemoved || rankIn(w.lists.Entries[owner], entry.Item) > 0 {
-			continue
-		}
-		if verdict := w.Book.Verdict(w.lists, owner, entry.Item); verdict != nil {
-			removed = append(removed, removal{w.onPage[entry.Item], verdict.Rule, verdict.Reason})
+	for _, related := range lacking(slots, w.lists.Entries[owner], w.Unruled[owner]) {
+		if len(removed) == mostRemoved {
+			break
+		} else if verdict := w.reviews(worker).Verdict(owner, related); verdict != nil {
+			removed = append(removed, removal{w.onPage[related], verdict.Rule, verdict.Reason})
 		}
 	}
 	return removed

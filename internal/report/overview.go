@@ -161,7 +161,7 @@ var changeLabels = [neverListed]string{"unchanged", "same items, new order", "a 
 func (s *shop) changeOf(item uint32) (kind change, differing int) {
 	now, before := s.lists[item], s.before[item]
 	longer := max(len(now), len(before))
-	differing = longer - len(before) + len(s.dropped(item))
+	differing = longer - len(before) + len(lacking(s.slots(0), now, before))
 	switch {
 	case longer == 0:
 		kind = neverListed

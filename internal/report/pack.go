@@ -46,7 +46,7 @@ type details struct {
 	Scores  []float32 `json:"scores,omitempty"`
 	Sources []int     `json:"sources,omitempty"`
 	Shared  []uint32  `json:"shared,omitempty"`
-	Was     []int     `json:"was,omitempty"` // the previous rank, or 0
+	Was     []uint32  `json:"was,omitempty"` // the previous rank, or 0
 	Dropped []uint32  `json:"dropped,omitempty"`
 	Removed []removal `json:"removed,omitempty"`
 }
@@ -114,22 +114,20 @@ func firstImage(cell string) string {
 
 func (s *shop) details(worker int, item uint32) details {
 	var d details
+	list, slots := s.lists[item], s.slots(worker)
 	for _, column := range []catalog.Column{catalog.Category, catalog.Brand, catalog.Price} {
 		if text := s.catalog.Text(column, item); text != "" {
 			d.About = append(d.About, text)
 		}
 	}
-	for _, entry := range s.lists[item] {
+	for _, entry := range list {
 		d.Items, d.Scores, d.Sources = append(d.Items, entry.Item), append(d.Scores, rounded(entry.Score)), append(d.Sources, int(entry.Source))
-		if s.before != nil {
-			d.Was = append(d.Was, rankIn(s.before[item], entry.Item))
-		}
 	}
 	if s.before != nil {
-		d.Dropped = s.dropped(item)
+		d.Was, d.Dropped = ranksOn(slots, s.before[item], list), lacking(slots, list, s.before[item])
 	}
 	if s.witness != nil {
-		d.Shared, d.Removed = s.witness.shared(worker, item, s.lists[item]), s.witness.removed(item)
+		d.Shared, d.Removed = s.witness.shared(slots, item, list), s.witness.removed(worker, slots, item)
 	}
 	return d
 }

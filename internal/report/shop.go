@@ -7,6 +7,7 @@ import (
 	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/internal/catalog"
 	"github.com/alsobought/alsobought/internal/listfile"
+	"github.com/alsobought/alsobought/internal/parallel"
 )
 
 // shop is the content under one numbering, of every item that any part of it knows.
@@ -18,6 +19,7 @@ type shop struct {
 	catalog       *catalog.Catalog
 	witness       *witness // nil without the purchases
 	images        bool
+	slots         func(worker int) []uint32 // for each item, 0
 }
 
 func newShop(content Content) (*shop, error) {
@@ -38,6 +40,7 @@ func newShop(content Content) (*shop, error) {
 	s := &shop{
 		items: items, lists: renumber(content.Lists, items), sources: content.Lists.Sources,
 		listed: make([]int, items.Len()), catalog: content.Catalog.Align(items), images: content.Images,
+		slots: parallel.PerWorker(func() []uint32 { return make([]uint32, items.Len()) }),
 	}
 	if content.Previous != nil {
 		s.before = renumber(content.Previous, items)
@@ -81,17 +84,27 @@ func (s *shop) buyers(item uint32) int {
 	return s.witness.buyers(item)
 }
 
-// rankIn returns an item's rank on a list, or 0.
-func rankIn(list []topk.Entry, item uint32) int {
-	return 1 + slices.IndexFunc(list, func(entry topk.Entry) bool { return entry.Item == item })
+// ranksOn returns the rank on one list of each item of another, or 0. The slots are all 0 before and after.
+func ranksOn(slots []uint32, on, of []topk.Entry) []uint32 {
+	for place, entry := range slices.Backward(on) {
+		slots[entry.Item] = uint32(place + 1)
+	}
+	ranks := make([]uint32, len(of))
+	for i, entry := range of {
+		ranks[i] = slots[entry.Item]
+	}
+	for _, entry := range on {
+		slots[entry.Item] = 0
+	}
+	return ranks
 }
 
-// dropped returns the items that have left an item's list.
-func (s *shop) dropped(item uint32) (gone []uint32) {
-	for _, entry := range s.before[item] {
-		if rankIn(s.lists[item], entry.Item) == 0 {
-			gone = append(gone, entry.Item)
+// lacking returns the items of one list that another lacks.
+func lacking(slots []uint32, on, of []topk.Entry) (items []uint32) {
+	for i, rank := range ranksOn(slots, on, of) {
+		if rank == 0 {
+			items = append(items, of[i].Item)
 		}
 	}
-	return gone
+	return items
 }

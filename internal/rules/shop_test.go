@@ -109,7 +109,7 @@ func (s *shop) expect(k int, id, want string) {
 func (s *shop) expectVerdict(k int, id, related, want string) {
 	s.Helper()
 	got := ""
-	if verdict := s.book.Verdict(s.related(k, s.item(id)), s.item(id), s.item(related)); verdict != nil {
+	if verdict := s.book.Review(s.related(k, s.item(id))).Verdict(s.item(id), s.item(related)); verdict != nil {
 		got = verdict.String()
 	}
 	if !strings.HasPrefix(got, want) || want == "" && got != "" {

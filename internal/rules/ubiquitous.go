@@ -28,6 +28,7 @@ const leastBaskets = 100
 
 // ubiquitous is an item in over half of the baskets.
 type ubiquitous struct {
+	uptake   *uptake
 	wantedBy []uint32 // rising: the items whose buyers take it significantly more often than others
 }
 
@@ -41,7 +42,8 @@ func (b *Book) findUbiquitous() {
 		if 2*int(buyers) <= baskets {
 			break
 		}
-		b.ubiquitous = append(b.ubiquitous, ubiquitous{newUptake(b.graph, item).wantedBy()})
+		uptake := newUptake(b.graph, item)
+		b.ubiquitous = append(b.ubiquitous, ubiquitous{uptake, uptake.wantedBy()})
 	}
 }
 
@@ -55,7 +57,7 @@ func (b *Book) Ubiquitous() (items []uint32) {
 
 func (b *Book) uptakeReason(item, related uint32) string {
 	reason := fmt.Sprintf("it is in %.0f%% of all baskets", 100*float64(b.graph.ItemBuyers[related])/float64(b.graph.Buyers()))
-	own, others := newUptake(b.graph, int(related)).rates(int(item))
+	own, others := b.ubiquitous[related].uptake.rates(int(item))
 	if math.IsNaN(others) {
 		return reason
 	}

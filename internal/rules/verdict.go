@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/bipartite/topk"
 )
 
@@ -21,20 +23,29 @@ func (v *Verdict) String() string {
 	return fmt.Sprintf("removed by %s: %s", v.Rule, v.Reason)
 }
 
-// Verdict says which rule decided a pair, given lists from Related that include the item's.
-// It returns nil where the score alone did.
-func (b *Book) Verdict(lists topk.Lists, item, related uint32) *Verdict {
-	list := lists.Entries[item]
+// Review finds the rules behind a set of lists, for one goroutine. It is quickest one list at a time.
+type Review struct {
+	lists topk.Lists
+	judge *judge
+	item  uint32 // whose list the judge has begun
+}
+
+// Review takes lists from Related, which must include those that it is asked about.
+func (b *Book) Review(lists topk.Lists) *Review { return &Review{lists, b.newJudge(forItem), ids.None} }
+
+// Verdict says which rule decided a pair. It returns nil where the score alone did.
+func (r *Review) Verdict(item, related uint32) *Verdict {
+	list, j := r.lists.Entries[item], r.judge
 	if at := slices.IndexFunc(list, func(entry topk.Entry) bool { return entry.Item == related }); at >= 0 {
-		return PlacedBy(lists.Sources[list[at].Source])
+		return PlacedBy(r.lists.Sources[list[at].Source])
 	}
-	j := b.newJudge(forItem)
-	j.Begin([]uint32{item})
-	j.shelve(list)
-	for _, why := range []*rule{b.bars[related], j.objection(related), j.shelf.full(related)} {
-		if why != nil && item != related {
-			return &Verdict{Rule: why.key, Reason: why.reason(b, item, related)}
-		}
+	if item != r.item {
+		r.item = item
+		j.Begin([]uint32{item})
+		j.shelve(list)
+	}
+	if why := cmp.Or(j.bars[related], j.objection(related), j.shelf.full(related)); why != nil && item != related {
+		return &Verdict{Rule: why.key, Reason: why.reason(j.Book, item, related)}
 	}
 	return nil
 }
