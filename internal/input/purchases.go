@@ -25,10 +25,8 @@ func (s *Source) Read(ctx context.Context, others ...bipartite.Recipe) (*biparti
 	if err != nil {
 		return nil, err
 	}
-	if s.keepsEveryRow() {
-		if err := checkRoom(ctx, s.Files); err != nil {
-			return nil, err
-		}
+	if err := s.checkRoom(ctx, 1+len(others)); err != nil {
+		return nil, err
 	}
 	if s.maySpareOrders(others) {
 		spared := options

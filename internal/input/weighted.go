@@ -53,7 +53,7 @@ func readWeightedRows(ctx context.Context, files *table.Dataset, weightColumn st
 		request.Columns = append(request.Columns, weightColumn)
 	}
 
-	if err := checkRoom(ctx, files); err != nil {
+	if err := checkRoom(ctx, files, keptRowBytes); err != nil {
 		return nil, err
 	}
 	total, _ := files.Rows()

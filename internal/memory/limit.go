@@ -2,33 +2,38 @@ package memory
 
 import (
 	"context"
-	"runtime/debug"
 
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/words"
 )
 
-// Shares of a limit, in percent. The rest is for the binary, the kernel and writes in flight.
+// Shares of a limit, in percent. The rest is for the kernel and for writes in flight.
 const (
 	collectAt = 90 // the collector works harder
 	stopAt    = 94 // the job is refused, or asked to stop
 	abortAt   = 98 // the process must end at once
 )
 
+// programBytes is about how much of the binary is resident.
+const programBytes = 32 << 20
+
 // Limit is the most bytes that the process may hold. Zero is no limit.
 type Limit int64
 
-func (l Limit) percent(share int64) int64 { return int64(l) / 100 * share }
+// room returns what a share of the limit leaves beside the program's own pages. Under a limit
+// below 80 MiB ever fewer of those count, since the kernel would drop them rather than kill the job.
+func (l Limit) room(percent int64) int64 {
+	return int64(l)/100*percent - min(programBytes, max(0, int64(l)-programBytes)*2/3)
+}
 
 // Heap returns the size under which the collector should keep the heap.
-func (l Limit) Heap() int64 { return l.percent(collectAt) }
+func (l Limit) Heap() int64 { return l.room(collectAt) }
 
-type limitKey struct{}
+// String spells the limit in whole MiB, rounded up.
+func (l Limit) String() string { return words.Grouped(int64(l+1<<20-1)>>20) + " MiB" }
 
-// Within returns a context under which each Need is checked against the limit.
-func Within(ctx context.Context, limit Limit) context.Context {
-	return context.WithValue(ctx, limitKey{}, limit)
-}
+// limitFor returns a limit that holds so many bytes with ease.
+func limitFor(bytes int64) Limit { return Limit((bytes + programBytes) / collectAt * 100) }
 
 // Need is the memory that a step is about to add to what the process holds.
 type Need struct {
@@ -40,23 +45,19 @@ type Need struct {
 
 // Check refuses a need that the context's limit cannot hold.
 func (n Need) Check(ctx context.Context) error {
-	if Fits(ctx, n.Least) {
+	g, guarded := ctx.Value(guardKey{}).(*guard)
+	if !guarded {
 		return nil
 	}
-	limit, _ := ctx.Value(limitKey{}).(Limit)
-	wanted := (held() + max(n.Least, n.Likely)) / collectAt * 100
-	return fault.Config.Errorf("the job needs about %s MiB of memory for %s, and its limit is %s MiB: raise the limit, or %s",
-		mebibytes(wanted), n.For, mebibytes(int64(limit)), n.Cure)
+	fits := g.fits(n.Least)
+	if wanted := g.foresee(g.held() + max(n.Least, n.Likely)); !fits {
+		return fault.Config.Errorf("the job needs about %v of memory for %s, and its limit is %v: raise the limit, or %s", wanted, n.For, g.limit, n.Cure)
+	}
+	return nil
 }
 
 // Fits reports whether the context's limit leaves room for so many more bytes.
 func Fits(ctx context.Context, bytes int64) bool {
-	limit, _ := ctx.Value(limitKey{}).(Limit)
-	fits := func() bool { return limit == 0 || held()+bytes <= limit.percent(stopAt) }
-	if !fits() {
-		debug.FreeOSMemory() // Garbage is no reason to refuse.
-	}
-	return fits()
+	g, guarded := ctx.Value(guardKey{}).(*guard)
+	return !guarded || g.fits(bytes)
 }
-
-func mebibytes(bytes int64) string { return words.Grouped((bytes + 1<<20 - 1) >> 20) }

@@ -1,4 +1,4 @@
-// Package memory allocates the job's few large arrays.
+// Package memory allocates the job's few large arrays, and keeps the process within its limit.
 package memory
 
 import "unsafe"
@@ -16,7 +16,19 @@ type Plain interface {
 // Make is make([]T, count), starting on a cache line and backed by huge pages where the system
 // offers them. Large arrays are read at random, and with small pages most of that time goes to
 // page faults and address translation.
-func Make[T Plain](count int) []T {
+func Make[T Plain](count int) (values []T) {
+	g, bytes := onGuard.Load(), int64(count)*int64(unsafe.Sizeof(T(0)))
+	if g == nil || !g.mustAdmit(bytes) {
+		return allocate[T](count)
+	}
+	g.admit(bytes, func() {
+		values = allocate[T](count)
+		clear(values) // Only pages that were touched count.
+	})
+	return values
+}
+
+func allocate[T Plain](count int) []T {
 	size := int(unsafe.Sizeof(T(0)))
 	values := make([]T, count+cacheLine/size)
 	skip := int(-uintptr(unsafe.Pointer(&values[0]))%cacheLine) / size

@@ -115,8 +115,8 @@ func (f *csvFile) facts(int) Facts { return Facts{Type: arrow.BinaryTypes.String
 // plan makes tasks that take turns at cutting blocks off one stream, and parse them side by side.
 func (f *csvFile) plan(wanted selection) ([]task, error) {
 	blocks := &blockCutter{csv: f}
-	parse := func(file io.ReaderAt, memory *scratch, emit emitter) error {
-		parser := &memory.csv
+	parse := func(file io.ReaderAt, spare *scratch, emit emitter) error {
+		parser := &spare.csv
 		parser.start(f, wanted)
 		for {
 			block, line, err := blocks.next(file, parser.block)

@@ -63,8 +63,8 @@ func (f *parquetFile) plan(wanted selection) ([]task, error) {
 	for _, group := range f.groupsIn(wanted) {
 		step := (group.Rows-1)/f.pieces(group, wanted) + 1
 		for from := int64(0); from < group.Rows; from += step {
-			tasks = append(tasks, func(file io.ReaderAt, memory *scratch, emit emitter) error {
-				return emitRows(f.readers(file, memory, group, wanted.columns), from, min(from+step, group.Rows), emit)
+			tasks = append(tasks, func(file io.ReaderAt, spare *scratch, emit emitter) error {
+				return emitRows(f.readers(file, spare, group, wanted.columns), from, min(from+step, group.Rows), emit)
 			})
 		}
 	}
@@ -93,14 +93,14 @@ func (f *parquetFile) pieces(group rowGroup, wanted selection) int64 {
 	return min(pieces, pages)
 }
 
-func (f *parquetFile) readers(file io.ReaderAt, memory *scratch, group rowGroup, columns []int) []*chunkReader {
+func (f *parquetFile) readers(file io.ReaderAt, spare *scratch, group rowGroup, columns []int) []*chunkReader {
 	for i, place := range columns {
-		if i == len(memory.chunks) {
-			memory.chunks = append(memory.chunks, new(chunkReader))
+		if i == len(spare.chunks) {
+			spare.chunks = append(spare.chunks, new(chunkReader))
 		}
-		memory.chunks[i].start(file, f.dataEnd, &f.columns[place], group)
+		spare.chunks[i].start(file, f.dataEnd, &f.columns[place], group)
 	}
-	return memory.chunks[:len(columns)]
+	return spare.chunks[:len(columns)]
 }
 
 // emitRows cuts a batch wherever any column's page ends, so that no value is copied.

@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 
+	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/parallel"
 	"github.com/alsobought/alsobought/internal/store"
 )
@@ -57,7 +58,7 @@ type selection struct {
 }
 
 // A task reads some of a file's rows, in order. It hands them to emit, at most batchRows at a time.
-type task func(file io.ReaderAt, memory *scratch, emit emitter) error
+type task func(file io.ReaderAt, spare *scratch, emit emitter) error
 
 type emitter func(rows int, columns []arrow.Array) error
 
@@ -78,9 +79,10 @@ func (d *Dataset) Scan(ctx context.Context, request Request, use func(worker int
 		return err
 	}
 	defer fetchAhead(ctx, jobs)()
-	memories := make([]scratch, parallel.Workers())
+	defer memory.Gradually()()
+	spares := make([]scratch, parallel.Workers())
 	return parallel.Each(ctx, len(jobs), func(worker, i int) error {
-		return jobs[i].run(ctx, &memories[worker], func(record arrow.Record) error { return use(worker, record) })
+		return jobs[i].run(ctx, &spares[worker], func(record arrow.Record) error { return use(worker, record) })
 	})
 }
 
@@ -88,9 +90,9 @@ func (d *Dataset) Scan(ctx context.Context, request Request, use func(worker int
 func (d *Dataset) Each(ctx context.Context, request Request, use func(arrow.Record) error) error {
 	jobs, err := d.plan(request, 1)
 	defer fetchAhead(ctx, jobs)()
-	var memory scratch
+	var spare scratch
 	for i := 0; i < len(jobs) && err == nil; i++ {
-		err = jobs[i].run(ctx, &memory, use)
+		err = jobs[i].run(ctx, &spare, use)
 	}
 	return err
 }
@@ -174,9 +176,9 @@ func (p *part) arranged(inner task, read, places []int) task {
 	if slices.Equal(read, places) {
 		return inner
 	}
-	return func(file io.ReaderAt, memory *scratch, emit emitter) error {
+	return func(file io.ReaderAt, spare *scratch, emit emitter) error {
 		columns, constants := make([]arrow.Array, len(places)), make([]arrow.Array, len(places))
-		return inner(file, memory, func(rows int, own []arrow.Array) error {
+		return inner(file, spare, func(rows int, own []arrow.Array) error {
 			for i, place := range places {
 				value, ok := p.partitionAt(place)
 				if !ok {
@@ -193,21 +195,22 @@ func (p *part) arranged(inner task, read, places []int) task {
 	}
 }
 
-func (j job) run(ctx context.Context, memory *scratch, use func(arrow.Record) error) error {
+func (j job) run(ctx context.Context, spare *scratch, use func(arrow.Record) error) error {
 	return j.part.with(ctx, func(file io.ReaderAt) error {
-		return j.read(file, memory, func(record arrow.Record) error {
+		return j.read(file, spare, func(record arrow.Record) error {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
+			memory.Checkpoint()
 			return use(record)
 		})
 	})
 }
 
-func (j job) read(file io.ReaderAt, memory *scratch, use func(arrow.Record) error) error {
+func (j job) read(file io.ReaderAt, spare *scratch, use func(arrow.Record) error) error {
 	var schema *arrow.Schema
 	fields := make([]arrow.Field, len(j.places))
-	return j.task(file, memory, func(rows int, columns []arrow.Array) error {
+	return j.task(file, spare, func(rows int, columns []arrow.Array) error {
 		for i, place := range j.places {
 			if !arrow.TypeEqual(fields[i].Type, columns[i].DataType()) {
 				fields[i], schema = j.part.fields[place], nil

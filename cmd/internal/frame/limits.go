@@ -32,13 +32,11 @@ func limit(ctx context.Context, options jobs.JobOptions, out *console) (limited 
 		// The runtime's choice honours the container's quota. Setting it stops it from changing under the workers.
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	}
-	allowed := limitMemory(options)
-
-	ctx, stop := context.WithCancelCause(memory.Within(ctx, allowed))
+	ctx, stop := context.WithCancelCause(ctx)
 	stopOnSignal(stop)
-	ended := make(chan struct{})
-	if allowed > 0 {
-		go allowed.Guard(ended, stop, func(cause error) { os.Exit(out.fail(cause)) })
+	unguard := func() {}
+	if allowed := limitMemory(options); allowed > 0 {
+		ctx, unguard = allowed.Guard(ctx, stop, func(cause error) { os.Exit(out.fail(cause)) })
 	}
 	if options.Timeout > 0 {
 		time.AfterFunc(options.Timeout, func() {
@@ -50,7 +48,7 @@ func limit(ctx context.Context, options jobs.JobOptions, out *console) (limited 
 		os.Exit(out.fail(context.Cause(ctx)))
 	})
 	return ctx, func() {
-		close(ended)
+		unguard()
 		disarm()
 		stop(nil)
 	}
@@ -61,14 +59,19 @@ func limitMemory(options jobs.JobOptions) memory.Limit {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(collectAtPercent)
 	}
-	allowed := memory.Limit(options.MemoryMiB) << 20
-	if granted, err := memlimit.FromCgroup(); err == nil && (allowed == 0 || memory.Limit(granted) < allowed) {
-		allowed = memory.Limit(granted)
-	}
+	allowed := lesserLimit(memory.Limit(options.MemoryMiB)<<20, memlimit.FromCgroup)
 	if allowed > 0 && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(allowed.Heap())
 	}
 	return allowed
+}
+
+// lesserLimit takes a cgroup that cannot be read, as on other systems than Linux, for one without a limit.
+func lesserLimit(own memory.Limit, cgroup memlimit.Provider) memory.Limit {
+	if granted, err := cgroup(); err == nil && (own == 0 || granted < uint64(own)) {
+		return memory.Limit(granted)
+	}
+	return own
 }
 
 func stopOnSignal(stop context.CancelCauseFunc) {
