@@ -68,10 +68,7 @@ func openText(file io.ReaderAt, size int64) (io.Reader, error) {
 		}
 		text = bufio.NewReader(plain)
 	}
-	if start, _ := text.Peek(1); len(start) == 1 && start[0] >= 0xef {
-		return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), nil
-	}
-	return text, nil
+	return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), nil
 }
 
 // fill is io.ReadFull for which the text's end is no error, while a gzip stream that breaks off is one.
