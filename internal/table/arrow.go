@@ -16,10 +16,11 @@ const (
 )
 
 type arrowFile struct {
+	ipcCounts
+
 	head     header
 	size     int64
 	isStream bool
-	batches  int
 }
 
 func inspectArrow(file io.ReaderAt, size int64, isStream bool) (layout, error) {
@@ -27,10 +28,10 @@ func inspectArrow(file io.ReaderAt, size int64, isStream bool) (layout, error) {
 	if err := check.all(isStream); err != nil {
 		return nil, err
 	}
-	f := &arrowFile{header{rows: check.rows, metadata: map[string]string{}}, size, isStream, check.batches}
+	f := &arrowFile{check.ipcCounts, header{rows: check.rows, metadata: map[string]string{}}, size, isStream}
 	schema, _, err := f.open(file)
 	if err != nil {
-		return nil, damaged("%v", err)
+		return nil, err
 	}
 	f.head.fields = schema.Fields()
 	for i, key := range schema.Metadata().Keys() {
@@ -42,18 +43,20 @@ func inspectArrow(file io.ReaderAt, size int64, isStream bool) (layout, error) {
 // open returns the schema, and a function that reads a batch. A stream's must be read in turn.
 func (f *arrowFile) open(file io.ReaderAt) (schema *arrow.Schema, read func(batch int) (arrow.Record, error), err error) {
 	defer survive(&err)
+	const bestCompression = 1 << 15 // Zstandard's, on a run of one byte
+	limit := min(maxArrowBuffer(f.size), bestCompression*(f.longestBody+1))
 	content := io.NewSectionReader(file, 0, f.size)
-	bounded := ipc.WithAllocator(boundedAllocator{memory.NewGoAllocator(), maxArrowBuffer(f.size)})
+	bounded := ipc.WithAllocator(boundedAllocator{memory.NewGoAllocator(), limit})
 	if f.isStream {
 		stream, err := ipc.NewReader(bufio.NewReader(content), bounded)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, damaged("%v", err)
 		}
 		return stream.Schema(), func(int) (arrow.Record, error) { return stream.Read() }, nil
 	}
 	reader, err := ipc.NewFileReader(content, bounded)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, damaged("%v", err)
 	}
 	return reader.Schema(), reader.RecordAt, nil
 }
@@ -89,7 +92,7 @@ func (f *arrowFile) plan(wanted selection) ([]task, error) {
 		tasks = append(tasks, func(file io.ReaderAt, _ *scratch, emit emitter) error {
 			_, read, err := f.open(file)
 			if err != nil {
-				return damaged("%v", err)
+				return err
 			}
 			reader := batchReader{read: read, places: wanted.columns, probed: make([]arrow.ArrayData, len(wanted.columns))}
 			for batch := from; batch < min(from+step, f.batches) && err == nil; batch++ {

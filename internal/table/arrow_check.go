@@ -13,11 +13,15 @@ import (
 // An ipcCheck walks the metadata of Arrow IPC before the library does, which allocates whatever a
 // damaged count asks for and takes a truncated stream for a whole one. It counts rows on the way.
 type ipcCheck struct {
+	ipcCounts
+
 	file io.ReaderAt
 	size int64
+}
 
-	rows    int64
-	batches int
+type ipcCounts struct {
+	batches           int
+	rows, longestBody int64
 }
 
 var errArrowTruncated = damaged("it is truncated or still being written, as its Arrow end mark is missing")
@@ -89,6 +93,7 @@ func (c *ipcCheck) message(offset int64) (int64, error) {
 	if body < 0 || body > c.size-offset {
 		return 0, errArrowTruncated
 	}
+	c.longestBody = max(c.longestBody, body)
 	switch ipc.MessageType(message.Byte(flat.MessageType)) {
 	case ipc.MessageSchema:
 		err = checkSchema(header)

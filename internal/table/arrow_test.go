@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
@@ -93,6 +94,23 @@ func TestArrowUUIDsKeepTheirNullsPastTheFirstRecord(t *testing.T) {
 func TestADecimalOfEndlessDigitsIsRefused(t *testing.T) {
 	price := cells.ArrayOver(&arrow.Decimal128Type{Precision: 9, Scale: 1 << 30}, []decimal128.Num{decimal128.FromI64(1)})
 	wantRefusal(t, save(t.TempDir(), "prices.arrow", ipcOf(t, recordOf("price", price))[0]), fault.Data, "holds decimal")
+}
+
+func TestABufferCannotClaimMoreThanItsBytesCouldHold(t *testing.T) {
+	const rows = 1000
+	claim := func(size uint64) []byte { return binary.LittleEndian.AppendUint64(nil, size) }
+	stream := ipcOf(t, recordOf("id", cells.ArrayOver(arrow.PrimitiveTypes.Int32, make([]int32, rows))), ipc.WithZstd())[1]
+	const frameStart = "\x28\xb5\x2f\xfd"
+	stream = bytes.ReplaceAll(stream, append(claim(4*rows), frameStart...), append(claim(250<<20), frameStart...))
+	fuzztest.Refuses(t, fault.Data, func() error { return readBytes(t, stream) })
+}
+
+func TestArrowOfOneRepeatedValueIsRead(t *testing.T) {
+	content := ipcOf(t, recordOf("id", cells.ArrayOver(arrow.PrimitiveTypes.Int64, make([]int64, 1<<20))), ipc.WithZstd())[0]
+	data := must(Open(t.Context(), []string{save(t.TempDir(), "zeros.arrow", content)}))
+	if err := data.Each(t.Context(), RequestFor("id"), func(arrow.Record) error { return nil }); err != nil {
+		t.Error(err)
+	}
 }
 
 // rarerTypes has what mixedRecord lacks.

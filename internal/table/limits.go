@@ -1,6 +1,10 @@
 package table
 
-import "github.com/alsobought/alsobought/internal/fault"
+import (
+	"runtime"
+
+	"github.com/alsobought/alsobought/internal/fault"
+)
 
 // Limits on input, far above what real writers produce. docs/formats.md states them.
 const (
@@ -28,7 +32,11 @@ func damaged(format string, args ...any) error {
 
 // survive, deferred, turns a panic over malformed bytes into an error.
 func survive(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = damaged("a length or an offset in it is out of bounds")
+	default:
 		*err = damaged("%v", cause)
 	}
 }
