@@ -15,16 +15,37 @@ const (
 // planAuto finds a cheap effort whose lists agree with the exact ones as well as the options demand.
 // No one effort suits all data, so it tries them on a sample, and ends with the exact engine if it must.
 func planAuto(ctx context.Context, t *task) (plan, error) {
-	if found, ok := t.recall(); ok {
-		return found.plan(ctx, t)
+	known := neighbourTables{}
+	found, ok := t.recall()
+	if !ok {
+		best, err := t.calibrate(ctx, known)
+		if err != nil {
+			return plan{}, err
+		}
+		found = t.remember(best)
+		t.factors.keepOnly(func(rank int) bool { return rank == found.Effort.Rank || t.calibrations.uses(rank) })
 	}
+	if found.Exact {
+		return planExact(ctx, t)
+	}
+	m, err := t.newModel(ctx, found.Effort, known)
+	if err != nil {
+		return plan{}, err
+	}
+	p := m.plan()
+	p.agreement = found.Agreement
+	return p, nil
+}
+
+// calibrate returns the trial that clears the target, or one without a model if only the exact engine will do.
+func (t *task) calibrate(ctx context.Context, known neighbourTables) (trial, error) {
 	work := t.workload()
 	if t.options.Agreement == 1 || work.exactCost() <= smallJob || !work.allows(work.firstEffort()) {
-		return planExact(ctx, t)
+		return trial{}, nil
 	}
 	defer progress.Begin(ctx, "calibrate", 0).End()
 	reference := t.newReference()
-	s := &search{task: t, work: work, reference: reference, check: t.newCheck(reference), neighbours: map[int]lazy[neighbours]{}}
+	s := &search{task: t, work: work, reference: reference, check: t.newCheck(reference), neighbours: known}
 	best, err := s.begin(ctx)
 	for err == nil && best.model != nil && (best.shortfall > 0 || s.certaintyIsCheap()) {
 		if best.shortfall > 0 {
@@ -33,16 +54,7 @@ func planAuto(ctx context.Context, t *task) (plan, error) {
 			best, err = s.widen(ctx, best)
 		}
 	}
-	if err != nil {
-		return plan{}, err
-	}
-	found := t.remember(best)
-	if found.Exact {
-		return planExact(ctx, t)
-	}
-	p := best.model.plan()
-	p.agreement = found.Agreement
-	return p, nil
+	return best, err
 }
 
 type search struct {
@@ -50,7 +62,7 @@ type search struct {
 	work       workload
 	reference  *reference
 	check      *check
-	neighbours map[int]lazy[neighbours] // by reach
+	neighbours neighbourTables
 	// rankIsFutile is set once a larger factor has not helped. It is the one step that is costly even to try.
 	rankIsFutile bool
 }
@@ -61,19 +73,34 @@ type trial struct {
 	model *model
 }
 
+// begin tries the first effort. If that falls far short it leaps, since small steps would cost more:
+// each factor is solved from nothing, and a narrow margin takes a large sample to prove.
 func (s *search) begin(ctx context.Context) (trial, error) {
 	if err := s.check.grow(ctx, both); err != nil {
 		return trial{}, err
 	}
-	first, err := s.try(ctx, s.work.firstEffort())
-	if err != nil || first.shortfall <= farShort || first.model.rank > 0 {
-		return first, err
+	best, err := s.try(ctx, s.work.firstEffort())
+	if err != nil || best.shortfall <= farShort || best.model.Rank > 0 {
+		return best, err
 	}
-	next, err := s.try(ctx, s.work.generous(first.model.effort))
-	if s.rankIsFutile = !s.helps(first, next); s.rankIsFutile {
-		return first, err
+	first := best
+	for _, leap := range s.work.leaps(first.model.effort) {
+		from := best.model.effort
+		to := from.atLeast(leap)
+		if !s.work.allows(to) {
+			break
+		}
+		next, err := s.try(ctx, to)
+		if err != nil || next.shortfall <= min(farShort, first.shortfall/2) {
+			return next, err
+		}
+		if s.helps(best, next) {
+			best = next
+		} else if to.Rank > from.Rank {
+			s.rankIsFutile = true
+		}
 	}
-	return next, err
+	return best, nil
 }
 
 // improve takes the cheapest step that closes a good part of the shortfall, or else the one that gains
@@ -88,7 +115,7 @@ func (s *search) improve(ctx context.Context, current trial) (trial, error) {
 		if current.hopeful && s.reference.cost(s.check.growth(), s.work) < extra {
 			return s.widen(ctx, current)
 		}
-		if step.rank > from.rank && (s.rankIsFutile || bestRate*extra > current.shortfall) {
+		if step.Rank > from.Rank && (s.rankIsFutile || bestRate*extra > current.shortfall) {
 			continue
 		}
 		next, err := s.try(ctx, step)
@@ -97,7 +124,7 @@ func (s *search) improve(ctx context.Context, current trial) (trial, error) {
 		}
 		switch gain := current.shortfall - next.shortfall; {
 		case !s.helps(current, next):
-			s.rankIsFutile = s.rankIsFutile || step.rank > from.rank
+			s.rankIsFutile = s.rankIsFutile || step.Rank > from.Rank
 		case gain >= goodPart*current.shortfall:
 			return next, nil
 		case gain > bestRate*extra:
@@ -106,7 +133,7 @@ func (s *search) improve(ctx context.Context, current trial) (trial, error) {
 	}
 	if best.model == nil && s.work.allows(deeper(from)) {
 		// The factor may be what holds a deeper effort back, so a large step gives it another chance.
-		s.rankIsFutile = s.rankIsFutile && from.rounds < 2
+		s.rankIsFutile = s.rankIsFutile && from.Rounds < 2
 		return s.try(ctx, deeper(from))
 	}
 	return best, nil
@@ -124,10 +151,7 @@ func (s *search) helps(current, next trial) bool {
 }
 
 func (s *search) try(ctx context.Context, e effort) (trial, error) {
-	if s.neighbours[e.reach] == nil {
-		s.neighbours[e.reach] = make(lazy[neighbours], len(s.task.mass))
-	}
-	m, err := s.task.newModel(ctx, e, s.neighbours[e.reach])
+	m, err := s.task.newModel(ctx, e, s.neighbours)
 	if err != nil {
 		return trial{}, err
 	}

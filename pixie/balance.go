@@ -1,6 +1,7 @@
 package pixie
 
 import (
+	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/seq"
 )
@@ -9,12 +10,13 @@ import (
 // only for exact eigenvectors. That is too rough where a trip reaches few items, so this file puts
 // right what it can. With both corrections, pushing every walker gives the exact visits.
 
-// noteLoop records the walkers who leave an item by R and come straight back.
-func (e *estimator) noteLoop(item uint32, walkers float32) {
+// noteDeparture records walkers whose trip from an item is in e.trips, but for those who come straight back by R.
+func (e *estimator) noteDeparture(item uint32, walkers float32) {
+	e.project(e.whole, item, walkers)
 	walkers *= e.smooth.leftover[item]
 	e.loops += walkers
-	if e.rank > 0 {
-		addScaled(e.missed, walkers*e.perMass[item], e.smooth.vectors.Row(int(item)))
+	if e.Rank > 0 {
+		dense.AddScaled(e.missed, walkers*e.perMass[item], e.smooth.vectors.Row(int(item)))
 	}
 }
 
@@ -45,14 +47,14 @@ func (e *estimator) rebalance(sources []uint32) []float32 {
 // correctTail hands the factor the walkers as they really stand, rather than as its eigenvalues predict.
 // That costs a row of the factor for each item touched, so it is done only where those are few.
 func (e *estimator) correctTail() {
-	const few = 32 // times the candidates
+	const few = 8 // times the candidates
 	touched := e.trips.Touched
-	if e.rank == 0 || len(e.pushed.Touched) == 0 || len(touched) > few*e.candidates || len(e.trips.open) > 0 {
+	if e.Rank == 0 || len(e.pushed.Touched) == 0 || len(touched) > few*e.Candidates || len(e.trips.owing) > 0 {
 		return
 	}
 	e.local = seq.Resize(e.local, len(touched))
 	for i, item := range touched {
-		e.local[i] = (e.trips.Sums[item] - e.covered.Sums[item]) * e.perMass[item]
+		e.local[i] = e.trips.Sums[item] * e.perMass[item]
 	}
 	sparse.Combine(e.spareVector, touched, e.local, e.smooth.vectors)
 	for k, value := range e.smooth.values {

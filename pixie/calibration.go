@@ -1,9 +1,9 @@
 package pixie
 
 import (
-	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/alsobought/alsobought/internal/settings"
@@ -12,14 +12,8 @@ import (
 // calibration is where the auto engine's search ended for one task.
 type calibration struct {
 	Exact     bool // no effort would do
-	Effort    savedEffort
+	Effort    effort
 	Agreement Agreement
-}
-
-// savedEffort is an effort in a form that JSON takes.
-type savedEffort struct {
-	Rank, Candidates, Reach, Pushes, Rounds int
-	Echo                                    bool
 }
 
 // calibrations spare a second search for the same task.
@@ -48,8 +42,7 @@ func (t *task) identity() (text string, known bool) {
 func (t *task) remember(best trial) calibration {
 	found := calibration{Exact: best.model == nil, Agreement: best.Agreement}
 	if best.model != nil {
-		e := best.model.effort
-		found.Effort, found.Agreement.Effort = savedEffort{e.rank, e.candidates, e.reach, e.pushes, e.rounds, e.echo}, e.String()
+		found.Effort, found.Agreement.Effort = best.model.effort, best.model.String()
 	}
 	if identity, known := t.identity(); known {
 		t.calibrations.mutex.Lock()
@@ -68,17 +61,7 @@ func (t *task) recall() (calibration, bool) {
 	return found, known && ok
 }
 
-// plan makes the plan that the search ended with.
-func (c calibration) plan(ctx context.Context, t *task) (plan, error) {
-	if c.Exact {
-		return planExact(ctx, t)
-	}
-	e := c.Effort
-	m, err := t.newModel(ctx, effort{e.Rank, e.Candidates, e.Reach, e.Pushes, e.Rounds, e.Echo}, make(lazy[neighbours], len(t.mass)))
-	if err != nil {
-		return plan{}, err
-	}
-	p := m.plan()
-	p.agreement = c.Agreement
-	return p, nil
+// uses reports whether a search ended with a factor of this rank.
+func (c *calibrations) uses(rank int) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(c.all())), func(found calibration) bool { return found.Effort.Rank == rank })
 }

@@ -27,6 +27,8 @@ type chain struct {
 	popularity []float32 // for each item: Σ copies · w
 
 	components   func() *components
+	giants       giantCache
+	pairs        pairs
 	factors      factorCache
 	projectors   projectorCache
 	calibrations calibrations
@@ -38,16 +40,24 @@ type outlet struct {
 	flow  float32
 }
 
+// blankChain returns a chain whose probabilities are yet to be worked out or loaded.
+func blankChain(graph *bipartite.Graph) *chain {
+	baskets := graph.Baskets
+	c := &chain{
+		graph: graph, order: topk.NewOrder(graph.Items.Places()), outlets: memory.MakeRecords[outlet](baskets.Height() + 1),
+		giants: giantCache{byEnd: map[int]giants{}},
+	}
+	c.pairs = c.newPairs()
+	c.outlets[baskets.Height()].start = uint32(len(baskets.Columns))
+	return c
+}
+
 func newChain(graph *bipartite.Graph, basketBias float64) *chain {
 	baskets, items := graph.Baskets.Height(), graph.Items.Len()
-	c := &chain{
-		graph: graph, order: topk.NewOrder(graph.Items.Places()), flow: memory.Make[float32](baskets),
-		mass: make([]float32, items), perMass: make([]float32, items),
-		stay: make([]float32, items), popularity: make([]float32, items),
-	}
+	c := blankChain(graph)
+	c.flow, c.mass, c.perMass = memory.Make[float32](baskets), make([]float32, items), make([]float32, items)
+	c.stay, c.popularity = make([]float32, items), make([]float32, items)
 	c.components = sync.OnceValue(c.findComponents)
-	c.outlets = memory.MakeRecords[outlet](baskets + 1)
-	c.outlets[baskets].start = graph.Baskets.Starts[baskets]
 	sizes := memory.Make[float32](baskets)
 	defer memory.Discard(sizes)
 	parallel.Do(baskets, 1<<14, func(_, from, to int) {

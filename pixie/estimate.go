@@ -1,6 +1,7 @@
 package pixie
 
 import (
+	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/seq"
 )
@@ -10,8 +11,7 @@ type estimator struct {
 	*model
 	shortlist, spareList shortlist
 
-	trips       *firstTrip          // rows of T: whole ones, and neighbours
-	covered     *sparse.Accumulator // what trips holds that is not R's: L at the neighbours, and the diagonal
+	trips       *firstTrip // rows of T, whole or cut to the neighbours, less R's diagonal
 	pushed      *sparse.Accumulator
 	spare       *firstTrip
 	spareVector []float32
@@ -19,7 +19,8 @@ type estimator struct {
 	// The query and its whole rows, as the factor sees them.
 	query, whole projection
 	weight       float32
-	loops        float32   // the walkers on R's diagonal, whom trips less covered leaves out
+	density      float32   // the walkers who settle on each unit of mass
+	loops        float32   // the walkers on R's diagonal, whom trips leaves out
 	missed       []float32 // their projection
 	outside      float32   // see rebalance
 
@@ -35,12 +36,12 @@ type projection struct {
 }
 
 func (m *model) newProjection() projection {
-	return projection{make([]float32, m.rank), sparse.NewAccumulator(m.parts.large)}
+	return projection{make([]float32, m.Rank), sparse.NewAccumulator(m.parts.large)}
 }
 
 func (m *model) project(into projection, item uint32, weight float32) {
-	if m.rank > 0 {
-		addScaled(into.vector, weight*m.perMass[item], m.smooth.vectors.Row(int(item)))
+	if m.Rank > 0 {
+		dense.AddScaled(into.vector, weight*m.perMass[item], m.smooth.vectors.Row(int(item)))
 	}
 	into.components.AddAt(m.traits[item].component, weight)
 }
@@ -48,9 +49,9 @@ func (m *model) project(into projection, item uint32, weight float32) {
 func (m *model) newEstimator() *estimator {
 	items := len(m.mass)
 	return &estimator{
-		model: m, trips: m.newFirstTrip(m.candidates), spare: m.newFirstTrip(m.reach),
-		covered: sparse.NewAccumulator(items), pushed: sparse.NewAccumulator(items),
-		query: m.newProjection(), whole: m.newProjection(), spareVector: make([]float32, m.rank), missed: make([]float32, m.rank),
+		model: m, trips: m.newFirstTrip(m.Candidates), spare: m.newFirstTrip(m.Reach),
+		pushed: sparse.NewAccumulator(items),
+		query:  m.newProjection(), whole: m.newProjection(), spareVector: make([]float32, m.Rank), missed: make([]float32, m.Rank),
 	}
 }
 
@@ -62,7 +63,6 @@ func (e *estimator) score(p *pick) {
 		e.offer(p, candidates)
 	}
 	e.trips.reset()
-	e.covered.Reset()
 	e.pushed.Reset()
 	for _, used := range []projection{e.query, e.whole} {
 		clear(used.vector)
@@ -72,7 +72,7 @@ func (e *estimator) score(p *pick) {
 
 // start makes the first trip from the query's items in large components.
 func (e *estimator) start(p *pick) {
-	e.weight, e.loops, e.outside = 0, 0, 1
+	e.weight, e.density, e.loops, e.outside = 0, 0, 0, 1
 	clear(e.missed)
 	for i, item := range p.items {
 		weight := sparse.At(p.weights, i)
@@ -80,17 +80,17 @@ func (e *estimator) start(p *pick) {
 			continue
 		}
 		e.weight += weight
+		e.density += weight * e.traits[item].settled * e.perMass[item]
 		e.project(e.query, item, weight)
 		walkers := weight * e.traits[item].gain
-		// Bestsellers are in most histories, so their trips are worked out once, and cut short.
-		if len(p.items) > 1 && e.costly(item) {
+		// An item is in many histories, so its trip is worked out once, and cut short.
+		if len(p.items) > 1 {
 			e.departures = append(e.departures, departure{item: item, walkers: walkers})
 			continue
 		}
 		e.trips.spread(item, walkers)
-		e.covered.AddAt(item, walkers*e.smooth.leftover[item])
-		e.project(e.whole, item, walkers)
-		e.noteLoop(item, walkers)
+		e.trips.Lower(item, walkers*e.smooth.leftover[item])
+		e.noteDeparture(item, walkers)
 	}
 	e.depart()
 	for k, tail := range e.tail {
@@ -102,18 +102,21 @@ func (e *estimator) start(p *pick) {
 // few items, and returns those that are worth scoring.
 func (e *estimator) candidatesFor(p *pick) []uint32 {
 	const mostRounds, leastPushes = 16, 16
-	for range e.rounds {
-		e.push(e.pushes + len(p.items))
+	for range e.Rounds {
+		e.push(e.Pushes + len(p.items))
 	}
-	wanted := max(e.candidates, e.candidates*p.want/e.k)
-	found := e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.weight, p)
+	wanted := max(e.Candidates, e.Candidates*p.want/e.k)
+	if e.isPlain() && len(p.items) == 1 {
+		wanted = p.want + (wanted-p.want)/4
+	}
+	found := e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.density, p)
 	if e.onward == 0 || p.own == onlyOwn {
 		return found
 	}
 	for round, grew := 0, true; grew && round < mostRounds && p.lacks(len(found)); round++ {
 		before := len(e.trips.Touched)
-		e.push(max(leastPushes, e.pushes) + len(p.items))
-		found = e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.weight, p)
+		e.push(max(leastPushes, e.Pushes) + len(p.items))
+		found = e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.density, p)
 		grew = len(e.trips.Touched) > before
 	}
 	if len(found) < wanted {
@@ -148,7 +151,7 @@ func (e *estimator) addBestsellers(found []uint32, wanted int, p *pick) []uint32
 // localVisits returns the walk on R at each of the items, and leaves the factor's part in e.products.
 func (e *estimator) localVisits(items []uint32) []float32 {
 	e.products, e.local = seq.Resize(e.products, len(items)), seq.Resize(e.local, len(items))
-	products, local, traits, whole, covered := e.products, e.local, e.traits, e.whole.components.Sums, e.covered.Sums
+	products, local, traits, whole := e.products, e.local, e.traits, e.whole.components.Sums
 	e.trips.read(local, items)
 	for k, value := range e.smooth.values {
 		e.spareVector[k] = value * e.whole.vector[k]
@@ -157,7 +160,7 @@ func (e *estimator) localVisits(items []uint32) []float32 {
 	for i, item := range items {
 		t := traits[item]
 		products[i][0] += whole[t.component] * t.settled
-		local[i] = t.gain * (local[i] - e.outside*products[i][0] - covered[item])
+		local[i] = t.gain * (local[i] - e.outside*products[i][0])
 	}
 	return e.local
 }
@@ -186,7 +189,7 @@ func (e *estimator) offer(p *pick, candidates []uint32) {
 // query's aisle for one trip stay there in the same proportion on the next, and spread the same way.
 func (e *estimator) echoOf(local []float32) float32 {
 	const echoShare = 0.8 // Some of those who stayed did so by chance.
-	if !e.echo {
+	if !e.Echo {
 		return 1
 	}
 	var stayed float32

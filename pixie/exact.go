@@ -94,8 +94,7 @@ func (w *powerWalk) trip() {
 
 func (w *powerWalk) move() {
 	w.walkers.Scale(w.perMass)
-	clear(w.next)
-	sparse.AddGram(w.next, w.graph.Baskets, w.flow, w.walkers)
+	w.multiplyPairs(w.next, w.walkers)
 	w.walkers, w.next = w.next, w.walkers
 }
 

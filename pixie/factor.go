@@ -2,6 +2,7 @@ package pixie
 
 import (
 	"context"
+	"maps"
 	"math"
 	"sync"
 
@@ -45,6 +46,13 @@ type factorKey struct {
 	seed         int64
 }
 
+// keepOnly forgets the factors that a search tried and passed over.
+func (c *factorCache) keepOnly(wanted func(rank int) bool) {
+	c.Lock()
+	defer c.Unlock()
+	maps.DeleteFunc(c.solved, func(key factorKey, _ *factor) bool { return !wanted(key.rank) })
+}
+
 // factor returns the factor of a rank that is a multiple of sparse.Lanes, or 0.
 func (s *Scorer) factor(ctx context.Context, rank int) (*factor, error) {
 	cache, key := &s.factors, factorKey{rank, factorPasses(s.options.Alpha), s.options.Seed}
@@ -77,7 +85,7 @@ func (c *chain) leadingEigenpairs(ctx context.Context, solver embed.Solver) (emb
 			emphasis[item] = sqrt(c.mass[item] / c.mass[0])
 		}
 	}
-	gram := sparse.NewGram(c.graph.Baskets, c.flow, scale)
+	gram := sparse.NewGramOf(c.multiplyPairs, scale)
 	defer gram.Discard()
 	members, along := parts.members(known), dense.New(parts.large, solver.Rank)
 	solver.Emphasis = emphasis
@@ -87,7 +95,7 @@ func (c *chain) leadingEigenpairs(ctx context.Context, solver embed.Solver) (emb
 		parallel.Do(items, 2048, func(_, from, to int) {
 			for item := from; item < to; item++ {
 				if known[item] > 0 {
-					addScaled(dst.Row(item), -known[item], along.Row(int(parts.of[item])))
+					dense.AddScaled(dst.Row(item), -known[item], along.Row(int(parts.of[item])))
 				}
 			}
 		})
@@ -112,11 +120,6 @@ func (c *chain) newFactor(spectrum embed.Spectrum) *factor {
 		}
 	})
 	return f
-}
-
-// addScaled adds factor times src to dst. Their length is a multiple of sparse.Lanes.
-func addScaled(dst []float32, factor float32, src []float32) {
-	sparse.PanelOver(dst).Add(factor, sparse.PanelOver(src))
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

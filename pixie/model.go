@@ -26,8 +26,7 @@ type model struct {
 	promises      []promise
 	bestsellers   *sparse.Matrix[float32] // each large component's listable items
 
-	neighbours lazy[neighbours]
-	cutRows    lazy[cutRow]
+	neighbours lazy[row] // the largest entries of each item's row of T, off the diagonal
 }
 
 // traits keeps together what scoring a candidate reads, so that it costs one cache miss.
@@ -37,29 +36,34 @@ type traits struct {
 	component uint32
 }
 
-// newModel returns the model for an effort. Models of the same reach can share the known neighbours.
-func (t *task) newModel(ctx context.Context, e effort, known lazy[neighbours]) (*model, error) {
-	smooth, err := t.factor(ctx, e.rank)
+// newModel returns the model for an effort.
+func (t *task) newModel(ctx context.Context, e effort, known neighbourTables) (*model, error) {
+	smooth, err := t.factor(ctx, e.Rank)
 	if err != nil {
 		return nil, err
 	}
 	items, alpha := len(t.mass), float32(t.options.Alpha)
 	m := &model{
 		task: t, effort: e, parts: t.components(), smooth: smooth, alpha: alpha, onward: float32(1 - t.options.Alpha),
-		traits: memory.MakeRecords[traits](items), promises: memory.Make[promise](items),
-		neighbours: known, cutRows: make(lazy[cutRow], items),
+		traits: memory.MakeRecords[traits](items),
 	}
-	m.bestsellers = m.parts.members(t.worth)
+	if known[e.Reach] == nil {
+		known[e.Reach] = make(lazy[row], items)
+	}
+	m.neighbours, m.bestsellers = known[e.Reach], m.parts.members(t.worth)
 	for _, value := range smooth.values {
 		m.tail = append(m.tail, value/(alpha+m.onward*(1-value)))
 	}
-	// Walkers settle slowly, so about half of the later visits is a fair guess at what bestsellers get.
-	prior := m.onward / alpha / 2
-	for item, worth := range t.worth {
-		gain, settled := 1/(alpha+m.onward*(1-min(1, smooth.leftover[item]))), m.parts.settled[item]
-		m.traits[item] = traits{gain, settled, m.parts.of[item]}
-		m.promises[item] = newPromise(worth*gain, worth*prior*settled)
+	for item, leftover := range smooth.leftover {
+		m.traits[item] = traits{1 / (alpha + m.onward*(1-min(1, leftover))), m.parts.settled[item], m.parts.of[item]}
 	}
+	later := m.onward / alpha
+	if !e.isPlain() {
+		later /= 2 // Walkers settle slowly, so this is a fair guess at what bestsellers get.
+	}
+	m.promises = newPromises(items, func(item uint32) (slope, prior float32) {
+		return t.worth[item] * m.traits[item].gain, t.worth[item] * later * t.mass[item]
+	})
 	return m, nil
 }
 

@@ -9,13 +9,13 @@ func init() {
 		return
 	}
 	roughScores = func(scores []float32, items []uint32, sums []float32, promises []promise, weight float32) {
-		whole := len(items) &^ 3
+		whole := len(items) &^ 7
 		roughScoresAVX2(scores[:whole], items, sums, promises, weight)
 		roughScoresGo(scores[whole:], items[whole:], sums, promises, weight)
 	}
 }
 
-// roughScoresAVX2 fills scores, whose length is a multiple of 4.
+// roughScoresAVX2 fills scores, whose length is a multiple of 8.
 //
 //go:noescape
 func roughScoresAVX2(scores []float32, items []uint32, sums []float32, promises []promise, weight float32)

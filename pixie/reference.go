@@ -16,7 +16,7 @@ import (
 const tie = 1e-5
 
 // reference is the oracle for the walk. It runs the exact engine's iteration, but only
-// until more trips stop changing the lists, and counts the trips left as if the walkers had settled.
+// until more trips stop changing the lists, and estimates the trips that are left.
 type reference struct {
 	task *task
 
@@ -83,7 +83,7 @@ func (r *reference) solvePanel(ctx context.Context, picks []*pick) error {
 // converge makes trips until the lists hold still, and returns how many it made.
 func (r *reference) converge(ctx context.Context, walk *powerWalk, picks []*pick, lists [][]topk.Entry) (trips int, err error) {
 	// Lists can drift too slowly to notice, so they are not even compared until most visits are counted.
-	const mostLeft = 0.15
+	const mostLeft = 0.26
 	// A trip that changes few places is followed by others that change fewer, in about this ratio.
 	tolerance := (1 - r.task.options.Agreement) / 5 * min(1, walk.alpha/(1-walk.alpha))
 	for ; ctx.Err() == nil; trips++ {
@@ -125,11 +125,15 @@ func (r *reference) estimate(walk *powerWalk, picks []*pick) {
 	if walk.left <= negligible {
 		return
 	}
+	// The longer some walkers have stayed unsettled, the more slowly they settle.
+	fade := max(0, 1-1/(float64(walk.trips)+0.5))
+	lasting := walk.alpha * fade / (1 - (1-walk.alpha)*fade)
+	walk.next.Add(float32(walk.left*lasting), walk.walkers)
 	parts := r.task.components()
 	unsettled := sparse.NewPanel(parts.count)
 	for lane, p := range picks {
 		for i, item := range p.items {
-			unsettled[parts.of[item]][lane] += float32(walk.left) * sparse.At(p.weights, i)
+			unsettled[parts.of[item]][lane] += float32(walk.left*(1-lasting)) * sparse.At(p.weights, i)
 		}
 	}
 	for item, component := range parts.of {

@@ -33,7 +33,7 @@ func (s *shortlist) promising(from *sparse.Accumulator, n int, promises []promis
 	for asked := n + len(p.items); ; asked *= 4 {
 		found := s.sieve.Top(from.Touched, s.scores, asked)
 		all := len(found) < asked
-		if found = slices.DeleteFunc(found, p.bars); all || len(found) >= n {
+		if found = slices.DeleteFunc(found, func(item uint32) bool { return !p.allows(item) }); all || len(found) >= n {
 			return found
 		}
 	}

@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/alsobought/alsobought/bipartite"
 	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/snapshot"
-	"github.com/alsobought/alsobought/bipartite/topk"
-	"github.com/alsobought/alsobought/internal/memory"
 )
 
 // Save adds to a snapshot what the scorer has worked out so far: the chain, the auto engine's
@@ -61,7 +58,7 @@ func (c *chain) arrays() map[string]*[]float32 {
 
 func loadChain(section snapshot.Section, graph *bipartite.Graph) *chain {
 	baskets, items := graph.Baskets.Height(), graph.Items.Len()
-	c := &chain{graph: graph, order: topk.NewOrder(graph.Items.Places()), outlets: memory.MakeRecords[outlet](baskets + 1)}
+	c := blankChain(graph)
 	for name, values := range c.arrays() {
 		length := items
 		if values == &c.flow {
@@ -78,7 +75,6 @@ func loadChain(section snapshot.Section, graph *bipartite.Graph) *chain {
 	for basket, flow := range c.flow[:min(len(c.flow), baskets)] {
 		c.outlets[basket] = outlet{graph.Baskets.Starts[basket], flow}
 	}
-	c.outlets[baskets].start = graph.Baskets.Starts[baskets]
 	return c
 }
 
@@ -97,12 +93,11 @@ func (l *learnt) add(section snapshot.Section, c *chain) {
 	if l.Calibrations == nil {
 		l.Calibrations, l.Factors = map[string]calibration{}, map[string]savedKey{}
 	}
-	found := c.calibrations.all()
-	maps.Copy(l.Calibrations, found)
+	maps.Copy(l.Calibrations, c.calibrations.all())
 	c.factors.Lock()
 	defer c.factors.Unlock()
 	for key, f := range c.factors.solved {
-		if slices.ContainsFunc(slices.Collect(maps.Values(found)), func(c calibration) bool { return c.Effort.Rank == key.rank }) {
+		if c.calibrations.uses(key.rank) {
 			name := fmt.Sprintf("factor=%d,%d,%d", key.rank, key.passes, key.seed)
 			l.Factors[name] = savedKey{key.rank, key.passes, key.seed}
 			snapshot.Put(section.Within(name), "values", f.values)

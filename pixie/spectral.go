@@ -152,7 +152,7 @@ func (w *spectralWalk) projection(picks []*pick) sparse.Panel {
 	for lane, p := range picks {
 		clear(vector)
 		for i, item := range p.items {
-			addScaled(vector, sparse.At(p.weights, i)*w.perMass[item], w.leading.Row(int(item)))
+			dense.AddScaled(vector, sparse.At(p.weights, i)*w.perMass[item], w.leading.Row(int(item)))
 			inPart[parts.of[item]][lane] += sparse.At(p.weights, i)
 		}
 		for k, value := range vector {

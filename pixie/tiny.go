@@ -9,7 +9,7 @@ import (
 // solveTiny offers the exact visits from the query's items in tiny components. There a whole trip
 // costs next to nothing, and a factor would waste a dimension on each.
 func (e *estimator) solveTiny(p *pick) {
-	walkers, visits := e.spare, e.covered
+	walkers, visits := e.spare, e.trips
 	var total float64
 	for i, item := range p.items {
 		if e.parts.tiny(item) {
@@ -42,7 +42,7 @@ func (e *estimator) solveTiny(p *pick) {
 		p.offer(item, visits.Sums[item])
 	}
 	walkers.reset()
-	visits.Reset()
+	visits.reset()
 }
 
 // distance returns the L1 distance between a sparse vector and a dense one, at the former's entries.

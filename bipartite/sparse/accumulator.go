@@ -1,20 +1,28 @@
 package sparse
 
 import (
-	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/internal/memory"
+	"github.com/alsobought/alsobought/internal/seq"
 )
 
-// least is the smallest amount that an Accumulator adds. A sum of zero then always means untouched.
-const least = 0x1p-126
+const (
+	// least is the smallest amount that an Accumulator adds. A sum of zero then always means untouched.
+	least = 0x1p-126
+	// overrun is how far past the end flatten may write.
+	overrun = 8
+	// cachedSums is the most sums for which fetching ahead does not pay.
+	cachedSums = 1 << 16
+)
 
 // Accumulator sums positive multiples of sparse rows. Reading and emptying it take time in proportion
 // to the columns touched, whatever its width.
 type Accumulator struct {
 	Sums    []float32 // by column
 	Touched []uint32  // the columns whose sums are not zero
-	one     [1]Run
+
+	columns []uint32 // some runs' entries, written out
+	values  []float32
 }
 
 // NewAccumulator returns an empty accumulator of the given width.
@@ -29,16 +37,22 @@ type Run struct {
 	Weight   float32
 }
 
-// AddRuns adds stretches of m, which is no wider than the accumulator. While it adds one it fetches
+// AddRuns adds stretches of m, which is no wider than the accumulator. While it reads one it fetches
 // the next few, so pass many at once.
 func (a *Accumulator) AddRuns(m *Matrix[float32], runs []Run) {
-	a.Touched = a.Touched[:addRuns(a.Sums[:m.Width], a.Touched, runs, m.Columns, m.Values)]
+	entries := 0
+	for _, run := range runs {
+		entries += int(run.To - run.From)
+	}
+	a.columns, a.values = seq.Resize(a.columns, entries+overrun), seq.Resize(a.values, entries+overrun)
+	flatten(a.columns, a.values, runs, m.Columns, m.Values)
+	a.Add(a.columns[:entries], a.values, 1)
 }
 
-// AddRunsUnlisted is AddRuns for a sum that touches a good part of all columns, and is several times
-// as fast. It leaves Touched behind, so call Relist before anything else.
+// AddRunsUnlisted is AddRuns for a sum that touches a good part of all columns, and is twice as fast.
+// It leaves Touched behind, so call Relist before anything else.
 func (a *Accumulator) AddRunsUnlisted(m *Matrix[float32], runs []Run) {
-	addRuns(a.Sums[:m.Width], nil, runs, m.Columns, m.Values)
+	scatterRuns(a.Sums[:m.Width], runs, m.Columns, m.Values)
 }
 
 // Relist brings Touched up to date by a sweep over all columns.
@@ -46,8 +60,7 @@ func (a *Accumulator) Relist() { a.Touched = topk.Reaching(a.Touched, a.Sums, le
 
 // Add adds one sparse row, times weight. Nil values are all 1.
 func (a *Accumulator) Add(columns []uint32, values []float32, weight float32) {
-	a.one[0] = Run{0, uint32(len(columns)), weight}
-	a.Touched = a.Touched[:addRuns(a.Sums, a.Touched, a.one[:], columns, values)]
+	a.Touched = a.Touched[:addListed(a.Sums, a.Touched, columns, seq.Span(values, 0, len(columns)), weight)]
 }
 
 // AddAt adds to one column.
@@ -56,6 +69,13 @@ func (a *Accumulator) AddAt(column uint32, amount float32) {
 		a.Touched = append(a.Touched, column)
 	}
 	a.Sums[column] += max(least, amount)
+}
+
+// Lower takes an amount off a column's sum. One that was touched stays above zero.
+func (a *Accumulator) Lower(column uint32, amount float32) {
+	if a.Sums[column] > 0 {
+		a.Sums[column] = max(least, a.Sums[column]-amount)
+	}
 }
 
 // Reset empties the accumulator.
@@ -68,17 +88,4 @@ func (a *Accumulator) Reset() {
 		}
 	}
 	a.Touched = a.Touched[:0]
-}
-
-// Dots sets products[i] to the dot products of m's row rows[i] with x and with y.
-// The width of m is a multiple of Lanes.
-func Dots(products [][2]float32, m *dense.Matrix, rows []uint32, x, y []float32) {
-	if m.Width%Lanes != 0 {
-		panic("sparse: the width is not a multiple of Lanes")
-	}
-	if m.Width == 0 {
-		clear(products[:len(rows)])
-		return
-	}
-	dots(products[:len(rows)], rows, m.Values, x[:m.Width], y[:m.Width])
 }

@@ -15,8 +15,9 @@ func TestAccumulatorSumsRowsAndListsEachColumnOnce(t *testing.T) {
 	withEachKernel(t, func(t *testing.T, random *rand.Rand, weighted bool) {
 		const height, width = 50, 200
 		m, plain := randomRows(random, height, width, weighted)
-		sums := NewAccumulator(width)
+		accumulators := []*Accumulator{NewAccumulator(width), NewAccumulator(2 * cachedSums)}
 		for count := range height {
+			sums := accumulators[count/2%2]
 			want := make([]float64, width)
 			var runs []Run
 			var columns []uint32
@@ -36,7 +37,7 @@ func TestAccumulatorSumsRowsAndListsEachColumnOnce(t *testing.T) {
 			if got := slices.Sorted(slices.Values(sums.Touched)); !slices.Equal(got, slices.Compact(columns)) {
 				t.Fatalf("%d rows touched %v", count, got)
 			}
-			if !floats.EqualApprox(widened(sums.Sums), want, 1e-5) {
+			if !floats.EqualApprox(widened(sums.Sums[:width]), want, 1e-5) {
 				t.Fatalf("%d rows: got %v, want %v", count, sums.Sums, want)
 			}
 			sums.Reset()

@@ -7,7 +7,9 @@ var (
 	scalePanel    = scalePanelGo
 	addPanel      = addPanelGo
 	firstReaching = firstReachingGo
-	addRuns       = addRunsGo
+	flatten       = flattenGo
+	addListed     = addListedGo
+	scatterRuns   = scatterRunsGo
 	dots          = dotsGo
 )
 
@@ -64,17 +66,34 @@ func addLanes(dst, src *[Lanes]float32, factor float32) {
 	}
 }
 
-// addRunsGo returns the new length of touched. A nil one stays so.
-func addRunsGo(sums []float32, touched []uint32, runs []Run, columns []uint32, values []float32) int {
+// flattenGo writes the entries of the runs out, one after another.
+func flattenGo(toColumns []uint32, toValues []float32, runs []Run, columns []uint32, values []float32) {
+	at := 0
 	for _, run := range runs {
 		for i := int(run.From); i < int(run.To); i++ {
-			if touched != nil && sums[columns[i]] == 0 {
-				touched = append(touched, columns[i])
-			}
-			sums[columns[i]] += max(least, run.Weight*At(values, i))
+			toColumns[at], toValues[at] = columns[i], run.Weight*At(values, i)
+			at++
 		}
 	}
+}
+
+// addListedGo returns the new length of touched.
+func addListedGo(sums []float32, touched, columns []uint32, values []float32, weight float32) int {
+	for i, column := range columns {
+		if sums[column] == 0 {
+			touched = append(touched, column)
+		}
+		sums[column] += max(least, weight*At(values, i))
+	}
 	return len(touched)
+}
+
+func scatterRunsGo(row []float32, runs []Run, columns []uint32, values []float32) {
+	for _, run := range runs {
+		for i := int(run.From); i < int(run.To); i++ {
+			row[columns[i]] += max(least, run.Weight*At(values, i))
+		}
+	}
 }
 
 func dotsGo(products [][2]float32, rows []uint32, matrix, x, y []float32) {

@@ -8,7 +8,8 @@ func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		rank = rankAVX2
 		addGram, combine, scalePanel, addPanel = addGramAVX2, combineAVX2, scalePanelAVX2, addPanelAVX2
-		firstReaching, addRuns, dots = firstReachingAVX2, addRunsAVX2, dotsAVX2
+		firstReaching, dots = firstReachingAVX2, dotsAVX2
+		flatten, addListed, scatterRuns = flattenAVX2, addListedAVX2, scatterRunsAVX2
 	}
 }
 
@@ -25,7 +26,13 @@ func scalePanelAVX2(panel Panel, factors []float32)
 func addPanelAVX2(dst, src Panel, factor float32)
 
 //go:noescape
-func addRunsAVX2(sums []float32, touched []uint32, runs []Run, columns []uint32, values []float32) int
+func flattenAVX2(toColumns []uint32, toValues []float32, runs []Run, columns []uint32, values []float32)
+
+//go:noescape
+func addListedAVX2(sums []float32, touched, columns []uint32, values []float32, weight float32) int
+
+//go:noescape
+func scatterRunsAVX2(row []float32, runs []Run, columns []uint32, values []float32)
 
 //go:noescape
 func dotsAVX2(products [][2]float32, rows []uint32, matrix, x, y []float32)

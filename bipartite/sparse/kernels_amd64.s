@@ -103,6 +103,19 @@ nextRow:
 	VZEROUPPER
 	RET
 
+// ADD_ROW adds a line of the row at entry BX to two sums, and moves on. Rows take turns between two
+// pairs of sums, so that none waits for the one before.
+#define ADD_ROW(low, high) \
+	MOVL         (R9)(BX*4), AX;         \
+	IMULQ        R8, AX;                 \
+	MOVQ         BX, DX;                 \
+	ANDQ         R11, DX;                \
+	VBROADCASTSS (R10)(DX*4), Y2;        \
+	VFMADD231PS  (SI)(AX*1), Y2, low;    \
+	VFMADD231PS  32(SI)(AX*1), Y2, high; \
+	PREFETCHT0   (R15)(AX*1);            \
+	INCQ         BX
+
 // func combineAVX2(dst []float32, rows []uint32, weights, src []float32)
 TEXT ·combineAVX2(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), DI
@@ -121,28 +134,35 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-96
 
 	SHLQ $2, R8 // the bytes in a row
 	LEAQ (DI)(R8*1), R12
+	LEAQ -1(CX), R13
 	JMP  nextLanes
 
 lanes:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	XORQ   BX, BX
-	JMP    nextRow
+	LEAQ    64(DI), AX // Fetch each row's next line, if it has one.
+	LEAQ    64(SI), R15
+	CMPQ    AX, R12
+	CMOVQGE SI, R15
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	XORQ    BX, BX
+	JMP     nextTwo
 
-row:
-	MOVL         (R9)(BX*4), AX
-	IMULQ        R8, AX
-	MOVQ         BX, DX
-	ANDQ         R11, DX
-	VBROADCASTSS (R10)(DX*4), Y2
-	VFMADD231PS  (SI)(AX*1), Y2, Y0
-	VFMADD231PS  32(SI)(AX*1), Y2, Y1
-	PREFETCHT0   64(SI)(AX*1)
-	INCQ         BX
+two:
+	ADD_ROW(Y0, Y1)
+	ADD_ROW(Y3, Y4)
 
-nextRow:
-	CMPQ    BX, CX
-	JLT     row
+nextTwo:
+	CMPQ BX, R13
+	JLT  two
+	CMPQ BX, CX
+	JGE  sum
+	ADD_ROW(Y0, Y1)
+
+sum:
+	VADDPS  Y3, Y0, Y0
+	VADDPS  Y4, Y1, Y1
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    $64, DI
@@ -229,5 +249,63 @@ next:
 
 done:
 	MOVQ BX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func dotsAVX2(products [][2]float32, rows []uint32, matrix, x, y []float32)
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-120
+	MOVQ products_base+0(FP), DI
+	MOVQ rows_base+24(FP), R9
+	MOVQ rows_len+32(FP), CX
+	MOVQ matrix_base+48(FP), SI
+	MOVQ x_base+72(FP), R10
+	MOVQ x_len+80(FP), R8
+	MOVQ y_base+96(FP), R11
+	SHLQ $2, R8 // the bytes in a row
+	JMP  nextRow
+
+row:
+	MOVL    (R9), AX
+	IMULQ   R8, AX
+	ADDQ    SI, AX
+	LEAQ    24(R9), DX // the sixth row from here, if there is one
+	CMPQ    CX, $6
+	CMOVQLT R9, DX
+	MOVL    (DX), DX
+	IMULQ   R8, DX
+	ADDQ    SI, DX
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	XORQ    BX, BX
+	JMP     nextLanes
+
+lanes:
+	PREFETCHT0  (DX)(BX*1)
+	VMOVUPS     (AX)(BX*1), Y4
+	VMOVUPS     32(AX)(BX*1), Y5
+	VFMADD231PS (R10)(BX*1), Y4, Y0
+	VFMADD231PS 32(R10)(BX*1), Y5, Y1
+	VFMADD231PS (R11)(BX*1), Y4, Y2
+	VFMADD231PS 32(R11)(BX*1), Y5, Y3
+	ADDQ        $64, BX
+
+nextLanes:
+	CMPQ         BX, R8
+	JLT          lanes
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y3, Y2, Y2
+	VHADDPS      Y2, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPS       X1, X0, X0
+	VHADDPS      X0, X0, X0
+	VMOVQ        X0, (DI)
+	ADDQ         $8, DI
+	ADDQ         $4, R9
+
+nextRow:
+	DECQ CX
+	JGE  row
 	VZEROUPPER
 	RET

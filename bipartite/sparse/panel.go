@@ -21,10 +21,13 @@ func PanelOver(values []float32) Panel {
 	return unsafe.Slice((*[Lanes]float32)(unsafe.Pointer(unsafe.SliceData(values))), len(values)/Lanes)
 }
 
-// Discard hands the panel's memory back to the system. Its contents are undefined afterwards.
-func (p Panel) Discard() {
-	memory.Discard(unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(p))), len(p)*Lanes))
+// Values is the opposite of PanelOver.
+func (p Panel) Values() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(p))), len(p)*Lanes)
 }
+
+// Discard hands the panel's memory back to the system. Its contents are undefined afterwards.
+func (p Panel) Discard() { memory.Discard(p.Values()) }
 
 // Scale multiplies each row by its factor. Nil factors are all 1.
 func (p Panel) Scale(factors []float32) {

@@ -5,11 +5,12 @@ import (
 	"github.com/alsobought/alsobought/internal/parallel"
 )
 
-// AddGram adds mᵀ·diag(rowScale)·m·src to dst, on one thread. Both panels have m.Width rows.
+// MultiplyGram sets dst to mᵀ·diag(rowScale)·m·src, on one thread. Both panels have m.Width rows.
 // Each row of m is gathered and scattered in one go, so nothing as tall as m is ever stored.
-func AddGram(dst Panel, m *Matrix[float32], rowScale []float32, src Panel) {
+func MultiplyGram(dst Panel, m *Matrix[float32], rowScale []float32, src Panel) {
 	const rowsPerCall = 4096 // The runtime cannot interrupt assembly.
 	dst, src = dst[:m.Width], src[:m.Width]
+	clear(dst)
 	for from := 0; from < m.Height(); from += rowsPerCall {
 		to := min(m.Height(), from+rowsPerCall)
 		addGram(dst, src, m.Starts[from:to+1], m.Columns, m.Values, rowScale[from:to])
@@ -18,14 +19,19 @@ func AddGram(dst Panel, m *Matrix[float32], rowScale []float32, src Panel) {
 
 // Gram is the symmetric operator C·Mᵀ·R·M·C, for diagonal C and R. It is not safe for concurrent use.
 type Gram struct {
-	matrix                *Matrix[float32]
-	rowScale, columnScale []float32
-	panels                [][2]Panel // for each worker
+	multiply    func(dst, src Panel) // by Mᵀ·R·M
+	columnScale []float32
+	panels      [][2]Panel // for each worker
 }
 
 // NewGram returns the operator with R = diag(rowScale) and C = diag(columnScale). A nil columnScale is all 1.
 func NewGram(m *Matrix[float32], rowScale, columnScale []float32) *Gram {
-	return &Gram{m, rowScale, columnScale, make([][2]Panel, parallel.Workers())}
+	return NewGramOf(func(dst, src Panel) { MultiplyGram(dst, m, rowScale, src) }, columnScale)
+}
+
+// NewGramOf is NewGram for a caller who has a way of its own to multiply by Mᵀ·R·M. It is called concurrently.
+func NewGramOf(multiply func(dst, src Panel), columnScale []float32) *Gram {
+	return &Gram{multiply, columnScale, make([][2]Panel, parallel.Workers())}
 }
 
 // Apply sets dst to the operator times src, giving each worker Lanes columns at a time.
@@ -40,8 +46,7 @@ func (g *Gram) Apply(dst, src *dense.Matrix) {
 			copyLanes(in[r][:to-from], src.Row(r)[from:to])
 		}
 		in.Scale(g.columnScale)
-		clear(out)
-		AddGram(out, g.matrix, g.rowScale, in)
+		g.multiply(out, in)
 		out.Scale(g.columnScale)
 		for r := range out {
 			copyLanes(dst.Row(r)[from:to], out[r][:to-from])
@@ -85,4 +90,17 @@ func Combine(dst []float32, rows []uint32, weights []float32, src *dense.Matrix)
 		panic("sparse: the width is not a multiple of Lanes")
 	}
 	combine(dst[:src.Width], rows, weights, src.Values)
+}
+
+// Dots sets products[i] to the dot products of m's row rows[i] with x and with y.
+// The width of m is a multiple of Lanes.
+func Dots(products [][2]float32, m *dense.Matrix, rows []uint32, x, y []float32) {
+	if m.Width%Lanes != 0 {
+		panic("sparse: the width is not a multiple of Lanes")
+	}
+	if m.Width == 0 {
+		clear(products[:len(rows)])
+		return
+	}
+	dots(products[:len(rows)], rows, m.Values, x[:m.Width], y[:m.Width])
 }
