@@ -67,35 +67,21 @@ func badWeight[V sparse.Value](weight V) bool {
 	return !(weight >= 0 && float64(weight) <= math.MaxFloat64)
 }
 
-// outWeights returns the total weight that leaves each node.
+// outWeights returns the total weight that leaves each node. It needs Out.
 func (g Graph[V]) outWeights() []float64 {
 	totals := memory.Make[float64](g.Nodes())
-	if g.Out == nil && g.In.Values == nil && g.Bias == nil {
-		for _, source := range g.In.Columns { // One long loop lets the cache misses overlap.
-			totals[source]++
-		}
-		return totals
-	}
 	for node := range totals {
-		if g.Out != nil {
-			targets, weights := g.Out.Row(node)
-			for i, target := range targets {
-				totals[node] += float64(sparse.At(weights, i)) * sparse.At(g.Bias, int(target))
-			}
-			continue
-		}
-		sources, weights := g.In.Row(node)
-		bias := sparse.At(g.Bias, node)
-		for i, source := range sources {
-			totals[source] += float64(sparse.At(weights, i)) * bias
+		targets, weights := g.Out.Row(node)
+		for i, target := range targets {
+			totals[node] += float64(sparse.At(weights, i)) * sparse.At(g.Bias, int(target))
 		}
 	}
 	return totals
 }
 
-// rowScales returns the factor that makes each node's links sum to 1, or 0 for a dead end.
-func (g Graph[V]) rowScales() ([]float64, error) {
-	scales := g.outWeights()
+// rowScales turns each node's outgoing weight, in place, into the factor that makes its links sum to 1.
+// A dead end keeps its 0.
+func rowScales(scales []float64) ([]float64, error) {
 	for node, total := range scales {
 		if total == 0 {
 			continue

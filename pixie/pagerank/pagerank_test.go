@@ -155,6 +155,19 @@ func TestLargeGraphRanksAlikeByEveryMethodAndThreadCount(t *testing.T) {
 	}
 }
 
+func TestGraphOfSeveralBlocksRanksAsByPush(t *testing.T) {
+	graph := longTailed(550_000)
+	for i := range graph.Out.Columns {
+		graph.Out.Values = append(graph.Out.Values, float64(1+i%3))
+	}
+	graph.In = nil
+	swept := rank(t, graph, pagerank.Vector{}, optionsFor(pagerank.GaussSeidel, 0.1))
+	pushed := rank(t, graph, pagerank.Vector{}, optionsFor(pagerank.Push, 0.1))
+	if off := distance(swept.Scores, pushed.Scores); off > swept.Bound+pushed.Bound {
+		t.Errorf("the two differ by %g", off)
+	}
+}
+
 func TestTraceSeesEveryIteration(t *testing.T) {
 	for _, method := range methods {
 		var steps []pagerank.Step

@@ -95,7 +95,7 @@ func (o PushOptions) check() error {
 // scaleRows sets s.scales, and returns the largest row sum under them.
 func (s *Spectral[V]) scaleRows(graph Graph[V]) (largest float64, err error) {
 	if s.options.Normalize {
-		s.scales, err = graph.rowScales()
+		s.scales, err = rowScales(graph.outWeights())
 		return 1, err
 	}
 	s.scales = graph.outWeights()

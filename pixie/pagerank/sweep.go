@@ -9,10 +9,7 @@ import (
 	"github.com/alsobought/alsobought/internal/parallel"
 )
 
-const (
-	sweepSpan  = 2048 // nodes in one task
-	sweepWaves = 16   // waves in a Gauss-Seidel sweep of a graph that is worth threads
-)
+const sweepWaves = 16 // waves in a Gauss-Seidel sweep of a graph that is worth threads
 
 // sweeper runs power iteration and Gauss-Seidel, which differ only in when a new score is seen.
 //
@@ -24,8 +21,9 @@ const (
 // sum, and would otherwise spend most of its sweeps restoring it.
 type sweeper[V sparse.Value] struct {
 	Graph[V]
+	tiles    *tiles[V]
 	options  Options
-	wave     int       // nodes in a wave
+	wave     int       // nodes in a wave: whole spans of the tiles
 	teleport []float64 // nil where it is even
 	scales   []float64
 	scores   []float64
@@ -72,17 +70,19 @@ func rankBySweeps[V sparse.Value](ctx context.Context, graph Graph[V], teleport 
 
 func newSweeper[V sparse.Value](graph Graph[V], teleport Vector, options Options) (s *sweeper[V], err error) {
 	nodes := graph.Nodes()
-	s = &sweeper[V]{Graph: graph, options: options, wave: waveSize(options.Method, nodes), sums: sums{all: 1}}
+	wave, span := waveSize(options.Method, nodes)
+	s = &sweeper[V]{Graph: graph, options: options, wave: wave, sums: sums{all: 1}}
 	if len(teleport.Nodes) > 0 {
 		if s.teleport, err = teleport.distribution(nodes); err != nil {
 			return nil, err
 		}
 	}
-	if s.scales, err = graph.rowScales(); err != nil {
+	s.In = graph.incoming()
+	s.tiles = newTiles(s.In, span)
+	if s.scales, err = rowScales(s.tiles.outWeights(s.Bias)); err != nil {
 		return nil, err
 	}
-	s.In = graph.incoming()
-	s.scores, s.shares, s.fresh = memory.Make[float64](nodes), memory.Make[float64](nodes), make([]float64, s.wave)
+	s.scores, s.shares, s.fresh = memory.Make[float64](nodes), memory.Make[float64](nodes), memory.Make[float64](s.wave)
 	for node := range s.scores {
 		s.scores[node] = s.teleportShare(node)
 		if options.Damping == 1 {
@@ -97,14 +97,18 @@ func newSweeper[V sparse.Value](graph Graph[V], teleport Vector, options Options
 	return s, nil
 }
 
-func waveSize(method string, nodes int) int {
+// waveSize returns the nodes in a wave, and in one of its tasks.
+func waveSize(method string, nodes int) (wave, span int) {
 	switch {
 	case method == Power:
-		return nodes
-	case nodes <= sweepSpan:
-		return 1
+		return nodes, mostSpan
+	case nodes <= mostSpan:
+		return 1, 1
 	}
-	return (nodes + sweepWaves - 1) / sweepWaves
+	wave = (nodes + sweepWaves - 1) / sweepWaves
+	spans := (wave + mostSpan - 1) / mostSpan
+	span = (wave + spans - 1) / spans
+	return spans * span, span
 }
 
 func (s *sweeper[V]) teleportShare(node int) float64 {
@@ -116,16 +120,25 @@ func (s *sweeper[V]) teleportShare(node int) float64 {
 
 // sweep updates every score once.
 func (s *sweeper[V]) sweep(ctx context.Context) error {
-	nodes := len(s.scores)
+	nodes, span := len(s.scores), s.tiles.span
 	teleported, even := s.jumps()
-	parts := make([]sums, (s.wave+sweepSpan-1)/sweepSpan)
+	parts := make([]sums, (s.wave+span-1)/span)
 	s.sums = sums{}
 	for first := 0; first < nodes; first += s.wave {
 		count := min(s.wave, nodes-first)
 		clear(parts)
-		parallel.Do(count, sweepSpan, func(_, from, to int) {
-			parts[from/sweepSpan] = s.update(first+from, s.fresh[from:to], teleported, even)
-		})
+		for block := range s.tiles.blocks {
+			s.tiles.warm(block, s.shares)
+			parallel.Do(count, span, func(_, from, to int) {
+				arrived := s.fresh[from:to]
+				if block == 0 {
+					clear(arrived)
+				}
+				if s.tiles.gather(arrived, first+from, block, s.shares); block == s.tiles.blocks-1 {
+					parts[from/span] = s.update(first+from, arrived, teleported, even)
+				}
+			})
+		}
 		copy(s.shares[first:], s.fresh[:count])
 		for _, part := range parts {
 			s.sums = sums{s.sums.all + part.all, s.sums.deadEnds + part.deadEnds, s.sums.change + part.change}
@@ -147,9 +160,8 @@ func (s *sweeper[V]) jumps() (teleported, even float64) {
 	return teleported + stranded, 0
 }
 
-// update gives some nodes their next scores, and writes the shares that go with those to fresh.
+// update gives some nodes their next scores. It reads what their links brought from fresh, and leaves their new shares there.
 func (s *sweeper[V]) update(first int, fresh []float64, teleported, even float64) (part sums) {
-	gather(fresh, s.In, first, s.shares)
 	scores, scales, damping := s.scores[first:][:len(fresh)], s.scales[first:][:len(fresh)], s.options.Damping
 	for i, arrived := range fresh {
 		score := damping*sparse.At(s.Bias, first+i)*arrived + even
