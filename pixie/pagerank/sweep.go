@@ -97,7 +97,7 @@ func newSweeper[V sparse.Value](graph Graph[V], teleport Vector, options Options
 	return s, nil
 }
 
-// waveSize returns the nodes in a wave, and in one of its tasks.
+// waveSize returns the nodes in a wave, and in each of its spans.
 func waveSize(method string, nodes int) (wave, span int) {
 	switch {
 	case method == Power:
@@ -123,22 +123,18 @@ func (s *sweeper[V]) sweep(ctx context.Context) error {
 	nodes, span := len(s.scores), s.tiles.span
 	teleported, even := s.jumps()
 	parts := make([]sums, (s.wave+span-1)/span)
+	// A task should read each block for as many targets as it can. Its size changes no sum.
+	task := span * min((len(parts)+parallel.Workers()-1)/parallel.Workers(), 2*blockNodes/span)
 	s.sums = sums{}
 	for first := 0; first < nodes; first += s.wave {
 		count := min(s.wave, nodes-first)
 		clear(parts)
-		for block := range s.tiles.blocks {
-			s.tiles.warm(block, s.shares)
-			parallel.Do(count, span, func(_, from, to int) {
-				arrived := s.fresh[from:to]
-				if block == 0 {
-					clear(arrived)
-				}
-				if s.tiles.gather(arrived, first+from, block, s.shares); block == s.tiles.blocks-1 {
-					parts[from/span] = s.update(first+from, arrived, teleported, even)
-				}
-			})
-		}
+		parallel.Do(count, task, func(_, from, to int) {
+			s.tiles.gather(s.fresh[from:to], first+from, s.shares)
+			for ; from < to; from += span {
+				parts[from/span] = s.update(first+from, s.fresh[from:min(to, from+span)], teleported, even)
+			}
+		})
 		copy(s.shares[first:], s.fresh[:count])
 		for _, part := range parts {
 			s.sums = sums{s.sums.all + part.all, s.sums.deadEnds + part.deadEnds, s.sums.change + part.change}

@@ -7,12 +7,14 @@ import (
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/parallel"
+	"github.com/alsobought/alsobought/internal/seq"
 )
 
 const (
-	blockBits  = 19 // A block's shares take 4 MiB, and stay in the cache while a wave reads them.
+	blockBits  = 18 // A block's shares take 2 MiB, and stay in the cache while its tiles are read.
 	blockNodes = 1 << blockBits
 	mostSpan   = 1 << 11 // the most targets in a tile
+	perLine    = 8       // the shares in a cache line
 )
 
 // tiles holds the links in the order that a sweep reads them. A tile is those from one block of
@@ -73,32 +75,37 @@ func (t *tiles[V]) fill(in *sparse.Matrix[V], from, to int) {
 // tile returns the links from a block to the span that starts at first.
 func (t *tiles[V]) tile(first, block int) (links []link, weights []V) {
 	ends := t.starts[first/t.span*t.blocks+block:]
-	if t.weights != nil {
-		weights = t.weights[ends[0]:ends[1]]
-	}
-	return t.links[ends[0]:ends[1]], weights
+	return t.links[ends[0]:ends[1]], seq.Span(t.weights, int(ends[0]), int(ends[1]))
 }
 
-// warm reads a block's shares in order, which brings them into the cache faster than the tiles would.
-func (t *tiles[V]) warm(block int, shares []float64) {
-	const perLine = 8
-	if t.blocks <= 2 {
-		return
-	}
-	shares = shares[block*blockNodes : min(len(shares), (block+1)*blockNodes)]
-	parallel.Do(len(shares), blockNodes/16, func(_, from, to int) {
-		var seen uint64
-		for i := from; i < to; i += perLine {
-			seen |= math.Float64bits(shares[i])
+// gather sets sums to what the shares send the targets from first on, where a span starts.
+func (t *tiles[V]) gather(sums []float64, first int, shares []float64) {
+	const cachedNodes = 1 << 20
+	// Reading a block in order fills the cache faster than its tiles would, if they use most of its lines.
+	warms := t.nodes > cachedNodes && float64(len(sums))/float64(t.nodes)*float64(len(t.links)) > float64(t.nodes)/perLine
+	clear(sums)
+	for block := range t.blocks {
+		sources := shares[block*blockNodes : min(t.nodes, (block+1)*blockNodes)]
+		if warms {
+			warm(sources)
 		}
-		runtime.KeepAlive(seen)
-	})
+		for from := 0; from < len(sums); from += t.span {
+			links, weights := t.tile(first+from, block)
+			follow(sums[from:], links, weights, sources)
+		}
+	}
 }
 
-// gather adds to the sums of the span that starts at first what a block's shares send them.
-func (t *tiles[V]) gather(sums []float64, first, block int, shares []float64) {
-	links, weights := t.tile(first, block)
-	shares = shares[block*blockNodes:]
+func warm(shares []float64) {
+	var seen uint64
+	for i := 0; i < len(shares); i += perLine {
+		seen |= math.Float64bits(shares[i])
+	}
+	runtime.KeepAlive(seen)
+}
+
+// follow adds to sums what the shares send along a tile's links.
+func follow[V sparse.Value](sums []float64, links []link, weights []V, shares []float64) {
 	if weights == nil {
 		links = links[addQuarters(sums, links, shares):]
 	}
