@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
@@ -180,15 +181,35 @@ func (p *Pusher[V]) lowerThreshold(threshold float64) {
 // drain pushes queued nodes until none is left or the budget of links is spent, and returns the links followed.
 func (p *Pusher[V]) drain(budget int) (followed int) {
 	for followed < budget && p.queue.Len() > 0 {
-		node := p.queue.take()
-		residual, c := p.residual(node), &p.cells[node]
-		c.held, c.pushed = 0, c.pushed+c.held
-		c.rest(p.threshold)
-		targets, weights := p.links.Row(int(node))
-		p.spread(p.options.Damping*residual*p.scales[node], targets, weights)
-		followed += len(targets)
+		nodes := p.queue.take()
+		if len(nodes) == mostTaken {
+			p.warm(nodes)
+		}
+		for _, node := range nodes {
+			residual, c := p.residual(node), &p.cells[node]
+			c.held, c.pushed = 0, c.pushed+c.held
+			c.rest(p.threshold)
+			targets, weights := p.links.Row(int(node))
+			p.spread(p.options.Damping*residual*p.scales[node], targets, weights)
+			followed += len(targets)
+		}
 	}
 	return followed
+}
+
+// warm reads what pushing the nodes will read. No branch here waits for a cell, so the cache misses overlap.
+func (p *Pusher[V]) warm(nodes []uint32) {
+	var seen uint64
+	starts, columns := p.links.Starts, p.links.Columns
+	for _, node := range nodes {
+		seen |= uint64(columns[starts[node]]) | math.Float64bits(p.scales[node]+p.residual(node))
+	}
+	for _, node := range nodes {
+		for _, target := range columns[starts[node]:starts[node+1]] {
+			seen |= math.Float64bits(p.cells[target].limit)
+		}
+	}
+	runtime.KeepAlive(seen)
 }
 
 func (p *Pusher[V]) spread(share float64, targets []uint32, weights []V) {

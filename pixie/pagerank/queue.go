@@ -11,11 +11,14 @@ const (
 	Priority Order = "priority" // the one with the most residual for each link
 )
 
+const mostTaken = 32
+
 type queue interface {
 	Len() int
 	// put adds node, or moves it if it is present. It returns the limit for the node's cell.
 	put(node uint32, priority float64, present bool) (limit float64)
-	take() uint32
+	// take removes the next few nodes. They are valid until the next take.
+	take() []uint32
 	clear()
 }
 
@@ -38,12 +41,13 @@ func (q *fifoQueue) put(node uint32, _ float64, _ bool) float64 {
 	return ignored
 }
 
-func (q *fifoQueue) take() uint32 {
+func (q *fifoQueue) take() []uint32 {
 	if q.taken == len(q.leaving) {
 		*q = fifoQueue{leaving: q.arriving, arriving: q.leaving[:0]}
 	}
-	q.taken++
-	return q.leaving[q.taken-1]
+	from := q.taken
+	q.taken = min(from+mostTaken, len(q.leaving))
+	return q.leaving[from:q.taken]
 }
 
 func (q *fifoQueue) clear() { *q = fifoQueue{leaving: q.leaving[:0], arriving: q.arriving[:0]} }
@@ -51,6 +55,7 @@ func (q *fifoQueue) clear() { *q = fifoQueue{leaving: q.leaving[:0], arriving: q
 type priorityQueue struct {
 	entries []entry
 	places  []uint32 // of each queued node in entries
+	taken   [1]uint32
 }
 
 type entry struct {
@@ -67,7 +72,10 @@ func (q *priorityQueue) put(node uint32, priority float64, present bool) float64
 	return watched
 }
 
-func (q *priorityQueue) take() uint32 { return heap.Pop(q).(uint32) }
+func (q *priorityQueue) take() []uint32 {
+	q.taken[0] = heap.Pop(q).(uint32)
+	return q.taken[:]
+}
 
 func (q *priorityQueue) clear() { q.entries = q.entries[:0] }
 
