@@ -38,12 +38,15 @@ func planPush(ctx context.Context, t *task) (plan, error) {
 		return plan{}, err
 	}
 	defer progress.Begin(ctx, "calibrate", 0).End()
-	if t.options.PushTolerance > 0 || t.options.Agreement == 1 || e.work.exactCost() <= smallJob {
-		p := e.certifying(ctx)
-		p.agreement = Agreement{} // Nothing was tried, so there is no effort to report.
-		return p, nil
+	if t.options.PushTolerance == 0 && t.options.Agreement < 1 && e.work.exactCost() > smallJob {
+		p, err := t.newCheck(t.newReference()).firstToClear(ctx, e.cheapestFirst(ctx), plan{})
+		if err != nil || p.newWorker != nil {
+			return p, err
+		}
 	}
-	return t.newCheck(t.newReference()).firstToClear(ctx, e.cheapestFirst(ctx), e.wholePlan(e.certainTrips()))
+	p := e.certifying(ctx)
+	p.agreement = Agreement{} // No sample was judged, so there is no effort to report.
+	return p, nil
 }
 
 type pushEngine struct {
@@ -103,13 +106,13 @@ func (e *pushEngine) floors() iter.Seq[float64] {
 
 // probe returns what a query costs at this floor, and whether it then meets the tolerance, judging by a few.
 func (e *pushEngine) probe(ctx context.Context, push *localPush, floor float64) (cost float64, certain bool) {
-	certain = true
-	for i := range min(probes, e.queries.Height()) {
+	count, certain := min(probes, e.queries.Height()), true
+	for i := range count {
 		var p pick
-		p.items, p.weights = e.queries.Row((2*i + 1) * e.queries.Height() / (2 * probes))
+		p.items, p.weights = e.queries.Row((2*i + 1) * e.queries.Height() / (2 * count))
 		if push.start(&p) > 0 {
 			estimate, _ := push.pusher.RankAbove(ctx, push.source, floor) // The plan will meet any error too.
-			cost += localCost(estimate) / probes
+			cost += localCost(estimate) / float64(count)
 			certain = certain && estimate.Bound <= e.tolerance
 		}
 	}
@@ -118,7 +121,7 @@ func (e *pushEngine) probe(ctx context.Context, push *localPush, floor float64) 
 
 // wholeCost is one query's share of so many whole trips.
 func (e *pushEngine) wholeCost(trips int) float64 {
-	return float64(max(1, trips-1)) * e.work.passCost() / sparse.Lanes
+	return float64(max(1, trips-1)) * e.work.passCost() / min(sparse.Lanes, max(1, e.work.queries))
 }
 
 func (e *pushEngine) localPlan(floor float64) plan {
