@@ -56,7 +56,7 @@ func (s *simulator) score(ctx context.Context, p *pick) error {
 	}
 	for i, item := range p.items {
 		if share := s.shares[i]; share > 0 && ctx.Err() == nil {
-			s.add(item, s.walker.Visit(item, s.planFor(item, share)), weight*share)
+			s.add(item, s.walker.Visit(item, s.planFor(share)), weight*share)
 		}
 	}
 	for _, item := range s.reached {
@@ -74,7 +74,7 @@ func (s *simulator) score(ctx context.Context, p *pick) error {
 // offerAlone serves a query of one item, whose visits need no summing.
 func (s *simulator) offerAlone(p *pick, weight float64) {
 	start := p.items[0]
-	visits := s.walker.Visit(start, s.planFor(start, 1))
+	visits := s.walker.Visit(start, s.planFor(1))
 	perVisit := float32(weight / float64(visits.Steps))
 	for _, item := range visits.Items {
 		if item != start {
@@ -108,11 +108,10 @@ func (s *simulator) allocate(p *pick) (weight float64) {
 	return weight
 }
 
-func (s *simulator) planFor(item uint32, share float64) walker.Plan {
+func (s *simulator) planFor(share float64) walker.Plan {
 	o := &s.options
 	return walker.Plan{
-		Seed:  uint64(o.Seed)*0x9e3779b97f4a7c15 + uint64(item), // The odd factor keeps seeds apart.
-		Alpha: o.Alpha, Steps: int(math.Ceil(share * float64(o.Steps))),
+		Seed: uint64(o.Seed), Alpha: o.Alpha, Steps: int(math.Ceil(share * float64(o.Steps))),
 		StopItems: o.StopItems, StopVisits: o.StopVisits,
 		Groups: o.Groups, Bias: o.AttributeBias,
 	}

@@ -36,9 +36,9 @@ func (t *Tables) NewWalker() *Walker {
 	return w
 }
 
-// begin seeds the walker. It reports whether a walk can leave start.
+// begin seeds the walker, differently for each start. It reports whether a walk can leave start.
 func (w *Walker) begin(start uint32, seed uint64) bool {
-	w.toBasket = seeded(seed)
+	w.toBasket = seeded(seed*0x9e3779b97f4a7c15 + uint64(start)) // The odd factor keeps seeds apart.
 	w.toItem = seeded(uint64(w.toBasket))
 	w.coins = seeded(uint64(w.toItem))
 	return w.tables.graph.Holders.Len(int(start)) > 0
