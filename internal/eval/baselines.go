@@ -101,18 +101,12 @@ func (b baselines) related(ctx context.Context, k int) (counts, cosine [][]topk.
 
 // votes sums the related items of each history's items.
 func (b baselines) votes(ctx context.Context, histories [][]uint32, related [][]topk.Entry, k int) ([][]topk.Entry, error) {
-	flat := &sparse.Matrix[float32]{Starts: []uint32{0}}
-	for _, list := range related {
-		for _, entry := range list {
-			flat.Columns, flat.Values = append(flat.Columns, entry.Item), append(flat.Values, entry.Score)
-		}
-		flat.Starts = append(flat.Starts, uint32(len(flat.Columns)))
-	}
 	lists := make([][]topk.Entry, len(histories))
 	return lists, b.each(ctx, len(histories), func(user int, t *tally) {
 		for _, item := range histories[user] {
-			items, scores := flat.Row(int(item))
-			t.Add(items, scores, 1)
+			for _, entry := range related[item] {
+				t.AddAt(entry.Item, entry.Score)
+			}
 		}
 		for _, item := range histories[user] {
 			t.Sums[item] = 0
