@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,13 +13,9 @@ import (
 	"github.com/alsobought/alsobought/internal/eval"
 )
 
-func printed[T any](t *testing.T, folder, arguments string) (result T) {
+func printed[T any](t *testing.T, folder, arguments string) T {
 	t.Helper()
-	out := clitest.Expect(t, 0, folder, strings.Fields(arguments+" --json")...)
-	if err := json.Unmarshal([]byte(out.Stdout), &result); err != nil {
-		t.Fatal(err)
-	}
-	return result
+	return clitest.Decode[T](t, clitest.Expect(t, 0, folder, strings.Fields(arguments+" --json")...).Stdout)
 }
 
 // loyalShop has 300 users who each order ten times from one shelf. Half way, the shelves are restocked.
@@ -89,7 +84,7 @@ func TestEvaluateJudgesWhatRecommendWrites(t *testing.T) {
 			counts[pair.User]++
 		}
 	}
-	for _, listed := range readRows[row](t, folder, "lists.parquet") {
+	for _, listed := range clitest.ReadParquet[row](t, folder, "lists.parquet") {
 		if wanted[listed] {
 			want += 1 / counts[listed.User] / float64(len(counts))
 		}

@@ -27,7 +27,7 @@ func TestExplainAgreesWithRun(t *testing.T) {
 	} {
 		common := strings.Fields("--input shop.parquet " + flags)
 		clitest.Expect(t, 0, folder, append([]string{"run", "--output", "related.parquet", "--force"}, common...)...)
-		rows := readRows[row](t, folder, "related.parquet")
+		rows := clitest.ReadParquet[row](t, folder, "related.parquet")
 		for _, item := range []int64{rows[0].Item, rows[len(rows)/2].Item} {
 			result := clitest.Expect(t, 0, folder, append([]string{"explain", strconv.FormatInt(item, 10), "--json"}, common...)...)
 			var answer struct {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"reflect"
 	"strings"
 	"testing"
@@ -51,14 +50,6 @@ func TestMetricsKeepTheLastSuccessThroughFailures(t *testing.T) {
 	}
 }
 
-func decode[T any](t *testing.T, text string) (value T) {
-	t.Helper()
-	if err := json.Unmarshal([]byte(text), &value); err != nil {
-		t.Fatalf("%v in %s", err, text)
-	}
-	return value
-}
-
 // wantFields checks that got has every field of want, with the same type.
 func wantFields(t *testing.T, path string, want, got any) {
 	t.Helper()
@@ -86,7 +77,7 @@ func TestTheManifestRecordsARefusal(t *testing.T) {
 	n.export(clitest.Shop(1, 400))
 	n.expect(65, "--set", "input.exclude_users=ada@example.com")
 	text := clitest.Read(t, n.folder, "_out.parquet.manifest.json")
-	wantFields(t, "manifest", decode[any](t, clitest.Read(t, "testdata", "manifest-1.json")), decode[any](t, text))
+	wantFields(t, "manifest", clitest.Decode[any](t, clitest.Read(t, "testdata", "manifest-1.json")), clitest.Decode[any](t, text))
 	for _, want := range []string{`"format_version": 1`, `"published": false`, `"exit_code": 65`, `"rows_read": 1600`, `"walk.alpha": 1`, `"passed": false`} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the manifest lacks %s", want)
@@ -107,7 +98,7 @@ func TestJSONLogsAreOneObjectToALine(t *testing.T) {
 	n := newNightly(t)
 	n.export(clitest.Shop(1, 400))
 	lines := strings.Split(strings.TrimSpace(n.expect(65, "--log-format", "json").Stderr), "\n")
-	summary, failure := decode[entry](t, lines[0]), decode[entry](t, lines[len(lines)-1])
+	summary, failure := clitest.Decode[entry](t, lines[0]), clitest.Decode[entry](t, lines[len(lines)-1])
 	if len(lines) != 2 || summary.Summary.Figures["rows_read"] != 1600 || failure.Level != "ERROR" || failure.ExitCode != 65 {
 		t.Errorf("%q", lines)
 	}

@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/parquet-go/parquet-go"
 
 	"github.com/alsobought/alsobought/internal/clitest"
 )
@@ -17,15 +14,6 @@ import (
 type rankedNode[ID any] struct {
 	Node  ID      `parquet:"node_id"`
 	Score float64 `parquet:"score"`
-}
-
-func readRows[Row any](t *testing.T, folder, name string) []Row {
-	t.Helper()
-	rows, err := parquet.ReadFile[Row](filepath.Join(folder, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return rows
 }
 
 const textbookLinks = "source,target\ny,y\ny,a\na,y\na,m\n"
@@ -57,7 +45,7 @@ func TestPageRankScores(t *testing.T) {
 			clitest.Write(t, folder, "teleport.csv", "node_id,weight\ny,1\nm,2\ny,2\n")
 			for _, method := range []string{"power", "gauss-seidel", "push"} {
 				clitest.Expect(t, 0, folder, strings.Fields("pagerank --input links.csv --output ranks.parquet --method "+method+" "+c.flags)...)
-				got := readRows[rankedNode[string]](t, folder, "ranks.parquet")
+				got := clitest.ReadParquet[rankedNode[string]](t, folder, "ranks.parquet")
 				if !slices.EqualFunc(got, c.want, func(a, b rankedNode[string]) bool { return a.Node == b.Node && math.Abs(a.Score-b.Score) < 1e-6 }) {
 					t.Errorf("%s: got %v, want %v", method, got, c.want)
 				}
@@ -89,7 +77,7 @@ func TestPageRankDependsOnTheLinksAlone(t *testing.T) {
 	if clitest.Read(t, folder, "a.parquet") != clitest.Read(t, folder, "b.parquet") {
 		t.Error("the rows' order, their split or the threads changed the output")
 	}
-	if best := readRows[rankedNode[int64]](t, folder, "a.parquet")[0].Node; best%(1<<33) != 0 || best >= 500<<33 {
+	if best := clitest.ReadParquet[rankedNode[int64]](t, folder, "a.parquet")[0].Node; best%(1<<33) != 0 || best >= 500<<33 {
 		t.Errorf("the best node is %d, which is no link's target", best)
 	}
 }

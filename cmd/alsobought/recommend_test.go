@@ -38,7 +38,7 @@ func listsIn(t *testing.T, folder, command string) (map[string]map[string]float6
 	clitest.Write(t, folder, "shop.csv", smallShop)
 	result := clitest.Expect(t, 0, folder, strings.Fields(command+" --input shop.csv --output lists.parquet --engine exact --force --verbose")...)
 	lists := map[string]map[string]float64{}
-	for _, row := range readRows[recommended](t, folder, "lists.parquet") {
+	for _, row := range clitest.ReadParquet[recommended](t, folder, "lists.parquet") {
 		owner, item := row.User+row.Query, row.Item
 		if row.Related != "" {
 			owner, item = row.Item, row.Related

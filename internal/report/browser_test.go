@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
+	"github.com/alsobought/alsobought/internal/clitest"
 )
 
 // browser is one tab of a headless Chromium, driven by the DevTools protocol over a pipe.
@@ -31,9 +33,9 @@ func newBrowser(tb testing.TB) *browser {
 	if err != nil && named == "" {
 		tb.Skip("skipped the browser tests: install chromium, or name it in ALSOBOUGHT_TEST_BROWSER")
 	}
-	check(tb, err)
+	clitest.Check(tb, err)
 	profile, err := os.MkdirTemp("", "chromium") //nolint:usetesting // The browser's children may still write there as the test ends.
-	check(tb, err)
+	clitest.Check(tb, err)
 	command := exec.Command(path, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server", "--remote-debugging-pipe",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+profile, "about:blank")
@@ -41,11 +43,11 @@ func newBrowser(tb testing.TB) *browser {
 		command.Args = append(command.Args, "--no-sandbox") // It will not start as root otherwise.
 	}
 	theirCommands, commands, err := os.Pipe()
-	check(tb, err)
+	clitest.Check(tb, err)
 	replies, theirReplies, err := os.Pipe()
-	check(tb, err)
+	clitest.Check(tb, err)
 	command.ExtraFiles = []*os.File{theirCommands, theirReplies}
-	check(tb, command.Start())
+	clitest.Check(tb, command.Start())
 	theirCommands.Close()
 	theirReplies.Close()
 	tb.Cleanup(func() {
@@ -65,13 +67,6 @@ func newBrowser(tb testing.TB) *browser {
 	return b
 }
 
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 // reply has the fields of the results that are used here.
 type reply struct {
 	TargetID, SessionID string
@@ -87,12 +82,12 @@ func (b *browser) call(method string, params object) reply {
 		request["sessionId"] = b.session
 	}
 	text, err := json.Marshal(request)
-	check(b, err)
+	clitest.Check(b, err)
 	_, err = b.commands.Write(append(text, 0))
-	check(b, err)
+	clitest.Check(b, err)
 	for {
 		text, err := b.replies.ReadBytes(0)
-		check(b, err)
+		clitest.Check(b, err)
 		var message struct {
 			ID     int
 			Method string
@@ -100,7 +95,7 @@ func (b *browser) call(method string, params object) reply {
 			Result reply
 			Error  json.RawMessage
 		}
-		check(b, json.Unmarshal(text[:len(text)-1], &message))
+		clitest.Check(b, json.Unmarshal(text[:len(text)-1], &message))
 		switch {
 		case message.Method == "Network.requestWillBeSent":
 			b.requests = append(b.requests, message.Params.Request.URL)
@@ -166,7 +161,7 @@ func (b *browser) click(selector string) {
 	_, err := fmt.Sscan(b.value(fmt.Sprintf(
 		"(node => { node.scrollIntoView({block: 'center'}); const box = node.getClientRects()[0]; return `${box.x + 3} ${box.y + box.height / 2}` })($(%q))",
 		selector)), &x, &y)
-	check(b, err)
+	clitest.Check(b, err)
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", object{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
 	}

@@ -125,7 +125,7 @@ func writeResults(t *testing.T, folder string) {
 	}
 	for name, result := range map[string]any{"evaluation.json": evaluation, "tuning.json": tuning} {
 		text, err := json.Marshal(result)
-		check(t, err)
+		clitest.Check(t, err)
 		clitest.Write(t, folder, name, string(text))
 	}
 }
@@ -200,9 +200,9 @@ func unpacked(t *testing.T, page string) string {
 	t.Helper()
 	return regexp.MustCompile(`H4sI[\w+/=]+`).ReplaceAllStringFunc(page, func(packed string) string {
 		zipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
-		check(t, err)
+		clitest.Check(t, err)
 		text, err := io.ReadAll(zipped)
-		check(t, err)
+		clitest.Check(t, err)
 		return string(text)
 	})
 }
@@ -255,9 +255,9 @@ func BenchmarkOpen100000Items(b *testing.B) {
 		}
 	}
 	file, err := os.Create(filepath.Join(b.TempDir(), "page.html"))
-	check(b, err)
+	clitest.Check(b, err)
 	defer file.Close()
-	check(b, report.Write(b.Context(), file, report.Content{Lists: listtest.Related(b, lists...)}))
+	clitest.Check(b, report.Write(b.Context(), file, report.Content{Lists: listtest.Related(b, lists...)}))
 	tab := newBrowser(b)
 	for b.Loop() {
 		tab.open(file.Name() + "#item=SKU-99999")

@@ -2,7 +2,6 @@ package rules_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/internal/catalog"
+	"github.com/alsobought/alsobought/internal/clitest"
 	"github.com/alsobought/alsobought/internal/rules"
 	"github.com/alsobought/alsobought/internal/settings"
 	"github.com/alsobought/alsobought/pixie"
@@ -37,11 +37,9 @@ func must[T any](value T, err error) T {
 
 func file(tb testing.TB, text string) string {
 	tb.Helper()
-	path := filepath.Join(tb.TempDir(), "table.csv")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		tb.Fatal(err)
-	}
-	return path
+	folder := tb.TempDir()
+	clitest.Write(tb, folder, "table.csv", text)
+	return filepath.Join(folder, "table.csv")
 }
 
 func load(tb testing.TB, catalogText string, options rules.Options) (*rules.Rules, error) {

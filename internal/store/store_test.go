@@ -14,13 +14,6 @@ import (
 	"github.com/alsobought/alsobought/internal/fault"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func text(folder, name, content string) File {
 	return File{Path: filepath.Join(folder, name), Write: Bytes([]byte(content))}
 }
@@ -46,7 +39,7 @@ func wantFolder(t *testing.T, folder string, want ...string) {
 
 func TestAFailedWriteReplacesNothing(t *testing.T) {
 	folder := t.TempDir()
-	must(t, Publish(t.Context(), text(folder, "a", "old"), text(folder, "b", "old")))
+	clitest.Check(t, Publish(t.Context(), text(folder, "a", "old"), text(folder, "b", "old")))
 	failure := errors.New("no more")
 	err := Publish(t.Context(), text(folder, "a", "new"), File{Path: filepath.Join(folder, "b"), Write: func(io.Writer) error { return failure }})
 	if !errors.Is(err, failure) {
@@ -84,7 +77,7 @@ func TestRefusals(t *testing.T) {
 	folder := t.TempDir()
 	fresh := text(folder, "a", "first")
 	fresh.New = true
-	must(t, Publish(t.Context(), fresh))
+	clitest.Check(t, Publish(t.Context(), fresh))
 	wantKind(t, Publish(t.Context(), fresh), fault.NoOutput)
 	wantKind(t, Publish(t.Context(), text(folder, "missing/a", "")), fault.NoOutput)
 	wantKind(t, Publish(t.Context(), text(folder, ".", "")), fault.NoOutput)
@@ -94,12 +87,12 @@ func TestRefusals(t *testing.T) {
 
 func TestALinkSurvivesAndSharesTheLock(t *testing.T) {
 	folder := t.TempDir()
-	must(t, os.Symlink("real", filepath.Join(folder, "link")))
+	clitest.Check(t, os.Symlink("real", filepath.Join(folder, "link")))
 	var first Batch
-	must(t, first.Claim(t.Context(), filepath.Join(folder, "real")))
+	clitest.Check(t, first.Claim(t.Context(), filepath.Join(folder, "real")))
 	wantKind(t, Publish(t.Context(), text(folder, "link", "new")), fault.Busy)
 	first.Close()
-	must(t, Publish(t.Context(), text(folder, "link", "new")))
+	clitest.Check(t, Publish(t.Context(), text(folder, "link", "new")))
 	wantFolder(t, folder, "link=new", "real=new")
 }
 
@@ -107,11 +100,11 @@ func TestModesFollowThePreviousOutputOrTheUmask(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o027))
 	file := text(t.TempDir(), "a", "new")
 	for _, want := range []os.FileMode{0o640, 0o664} {
-		must(t, Publish(t.Context(), file))
+		clitest.Check(t, Publish(t.Context(), file))
 		if info, err := os.Stat(file.Path); err != nil || info.Mode() != want {
 			t.Fatalf("mode %v, %v; want %v", info.Mode(), err, want)
 		}
-		must(t, os.Chmod(file.Path, 0o664))
+		clitest.Check(t, os.Chmod(file.Path, 0o664))
 	}
 }
 
@@ -122,16 +115,16 @@ func dieDuring(t *testing.T, journals, renames int) (folder string) {
 	var batch Batch
 	for _, name := range []string{"a", "b", "c"} {
 		clitest.Write(t, folder, name, "old")
-		must(t, batch.Stage(t.Context(), text(folder, name, "new")))
+		clitest.Check(t, batch.Stage(t.Context(), text(folder, name, "new")))
 	}
 	for _, pending := range batch.swaps[:journals] {
-		must(t, pending.writeJournal(t.Context(), batch.swaps))
+		clitest.Check(t, pending.writeJournal(t.Context(), batch.swaps))
 	}
 	for _, held := range batch.targets[:renames] {
-		must(t, held.replace(t.Context(), swap{}))
+		clitest.Check(t, held.replace(t.Context(), swap{}))
 	}
 	for _, held := range batch.targets {
-		must(t, held.(*local).guard.Unlock())
+		clitest.Check(t, held.(*local).guard.Unlock())
 	}
 	return folder
 }
@@ -152,7 +145,7 @@ func TestTheNextRunRepairsAHalfDoneSwap(t *testing.T) {
 		folder := dieDuring(t, test.journals, test.renames)
 		var next Batch
 		for _, name := range test.claims {
-			must(t, next.Claim(t.Context(), filepath.Join(folder, string(name))))
+			clitest.Check(t, next.Claim(t.Context(), filepath.Join(folder, string(name))))
 		}
 		next.Close()
 		wantFolder(t, folder, "a="+test.want, "b="+test.want, "c="+test.want)
@@ -165,7 +158,7 @@ func TestAJournalOfFormat1IsRepaired(t *testing.T) {
 		clitest.Write(t, folder, name, content)
 	}
 	var next Batch
-	must(t, next.Claim(t.Context(), filepath.Join(folder, "b")))
+	clitest.Check(t, next.Claim(t.Context(), filepath.Join(folder, "b")))
 	next.Close()
 	wantFolder(t, folder, "a=new", "b=new")
 }
@@ -174,17 +167,17 @@ func TestHistoryKeepsTheLastDistinctVersions(t *testing.T) {
 	folder := t.TempDir()
 	path, history := filepath.Join(folder, "a"), filepath.Join(folder, ".a.history")
 	for _, content := range []string{"1", "2", "3", "4", "4"} {
-		must(t, Publish(t.Context(), File{Path: path, Keep: 2, Write: Bytes([]byte(content))}))
+		clitest.Check(t, Publish(t.Context(), File{Path: path, Keep: 2, Write: Bytes([]byte(content))}))
 	}
 	wantFolder(t, history, "000002.old=2", "000003.old=3")
 
-	must(t, os.Link(path, filepath.Join(history, "000004.old"))) // as a run does just before it is killed
+	clitest.Check(t, os.Link(path, filepath.Join(history, "000004.old"))) // as a run does just before it is killed
 	versions, err := History(t.Context(), path)
-	must(t, err)
+	clitest.Check(t, err)
 	var batch Batch
 	defer batch.Close()
-	must(t, batch.Restore(t.Context(), path, versions[0]))
-	must(t, batch.Commit(t.Context()))
+	clitest.Check(t, batch.Restore(t.Context(), path, versions[0]))
+	clitest.Check(t, batch.Commit(t.Context()))
 	if got := clitest.Read(t, folder, "a"); got != "3" {
 		t.Errorf("restored %s", got)
 	}
@@ -195,9 +188,9 @@ func TestHistoryCanBeCopied(t *testing.T) {
 	folder, history := t.TempDir(), t.TempDir()
 	clitest.Write(t, folder, "a", "old")
 	place, err := newLocal(filepath.Join(folder, "a"))
-	must(t, err)
+	clitest.Check(t, err)
 	info, err := os.Stat(place.path)
-	must(t, err)
-	must(t, place.copyTo(filepath.Join(history, "000001.old"), info.ModTime()))
+	clitest.Check(t, err)
+	clitest.Check(t, place.copyTo(filepath.Join(history, "000001.old"), info.ModTime()))
 	wantFolder(t, history, "000001.old=old")
 }
