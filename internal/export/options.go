@@ -24,7 +24,7 @@ type Options struct {
 // Policy holds for every target.
 type Policy struct {
 	Formulas  string `toml:"formulas" default:"refuse" range:"refuse|escape|keep" help:"what a CSV export does with an id that a spreadsheet would run, where the importer undoes no escape"`
-	Overwrite bool   `toml:"overwrite" help:"replace links that the catalog shows and that somebody else made"`
+	Overwrite bool   `toml:"overwrite" help:"shops: replace links that somebody else made, and export without a catalog that shows the live links"`
 }
 
 // Target is one export.
