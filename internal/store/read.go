@@ -163,6 +163,8 @@ func Peek(ctx context.Context, path string, limit int64) ([]byte, error) {
 	content, err := readStart(ctx, path, limit)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if errors.Is(err, fs.ErrPermission) {
+		return nil, fault.NoOutput.Errorf("cannot read %s, to see whether it may be replaced: check its owner and mode, or choose another path", path)
 	}
 	return content, inOutput(path, err)
 }
