@@ -71,7 +71,7 @@ func shell(t *testing.T, folder, line string) string {
 // Each page's commands run in order, but for those that need a server, and print what the page shows.
 func TestDocumentedCommandsRun(t *testing.T) {
 	commands := regexp.MustCompile(`(?m)^(?:for .* do )?alsobought [a-z]+ --[^:\n]*$|^\$ (alsobought .*)\n([^` + "`" + `]*)`)
-	for _, page := range strings.Fields("../README explain exports publishing recommend report scaling tuning") {
+	for page := range strings.FieldsSeq("../README explain exports publishing recommend report scaling tuning") {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			folder, found := readersFolder(t), commands.FindAllStringSubmatch(clitest.Read(t, root+"/docs", page+".md"), -1)

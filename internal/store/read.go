@@ -157,7 +157,7 @@ func ReadAll(ctx context.Context, path string) ([]byte, error) {
 // Peek returns the first limit bytes of a file that is about to be replaced. One that is missing reads as
 // empty, and so does a local path at which there can be no file, of which staging says more.
 func Peek(ctx context.Context, path string, limit int64) ([]byte, error) {
-	if info, err := os.Stat(path); !location.IsURL(path) && (err != nil || !info.Mode().IsRegular()) {
+	if !location.IsURL(path) && !isRegular(path) {
 		return nil, nil
 	}
 	content, err := readStart(ctx, path, limit)
