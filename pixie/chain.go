@@ -58,38 +58,39 @@ func newChain(graph *bipartite.Graph, basketBias float64) *chain {
 	c.flow, c.mass, c.perMass = memory.Make[float32](baskets), make([]float32, items), make([]float32, items)
 	c.stay, c.popularity = make([]float32, items), make([]float32, items)
 	c.components = sync.OnceValue(c.findComponents)
-	sizes := memory.Make[float32](baskets)
-	defer memory.Discard(sizes)
+	// Each basket's flow and size, side by side so that an edge misses the cache once.
+	flows := memory.MakeRecords[[2]float32](baskets)
+	defer memory.DiscardRecords(flows)
 	parallel.Do(baskets, 1<<14, func(_, from, to int) {
 		power := lastPower{exponent: basketBias - 1}
 		for basket := from; basket < to; basket++ {
 			size := graph.Baskets.RowSum(basket)
-			sizes[basket], c.flow[basket] = float32(size), float32(float64(graph.Copies[basket])*power.of(size))
-			c.outlets[basket] = outlet{graph.Baskets.Starts[basket], c.flow[basket]}
+			flow := float32(float64(graph.Copies[basket]) * power.of(size))
+			c.flow[basket], c.outlets[basket], flows[basket] = flow, outlet{graph.Baskets.Starts[basket], flow}, [2]float32{flow, float32(size)}
 		}
 	})
 	parallel.Do(items, 256, func(_, from, to int) {
 		for item := from; item < to; item++ {
-			c.weighItem(item, sizes)
+			c.weighItem(item, flows)
 		}
 	})
 	return c
 }
 
-func (c *chain) weighItem(item int, sizes []float32) {
+func (c *chain) weighItem(item int, flows [][2]float32) {
 	holders, weights := c.graph.Holders.Row(item)
 	var mass, stay, popularity float64
 	if weights == nil {
 		for _, basket := range holders {
-			flow := float64(c.flow[basket])
-			mass, stay = mass+flow*float64(sizes[basket]), stay+flow
+			flow := float64(flows[basket][0])
+			mass, stay = mass+flow*float64(flows[basket][1]), stay+flow
 		}
 		popularity = float64(c.graph.ItemBuyers[item])
 	}
 	for i, weight := range weights {
 		basket, weight := holders[i], float64(weight)
-		flow := weight * float64(c.flow[basket])
-		mass, stay = mass+flow*float64(sizes[basket]), stay+flow*weight
+		flow := weight * float64(flows[basket][0])
+		mass, stay = mass+flow*float64(flows[basket][1]), stay+flow*weight
 		popularity += weight * float64(c.graph.Copies[basket])
 	}
 	if mass > 0 {

@@ -3,6 +3,7 @@ package pixie
 import (
 	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/seq"
 )
 
@@ -152,6 +153,7 @@ func (e *estimator) addBestsellers(found []uint32, wanted int, p *pick) []uint32
 func (e *estimator) localVisits(items []uint32) []float32 {
 	e.products, e.local = seq.Resize(e.products, len(items)), seq.Resize(e.local, len(items))
 	products, local, traits, whole := e.products, e.local, e.traits, e.whole.components.Sums
+	cache.Fetch(traits, items)
 	e.trips.read(local, items)
 	for k, value := range e.smooth.values {
 		e.spareVector[k] = value * e.whole.vector[k]

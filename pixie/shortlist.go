@@ -5,6 +5,7 @@ import (
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/bipartite/topk"
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/seq"
 )
 
@@ -33,6 +34,7 @@ func (s *shortlist) promising(from *sparse.Accumulator, n int, promises []promis
 	for asked := n + len(p.items); ; asked *= 4 {
 		found := s.sieve.Top(from.Touched, s.scores, asked)
 		all := len(found) < asked
+		cache.Fetch(p.worth, found)
 		if found = slices.DeleteFunc(found, func(item uint32) bool { return !p.allows(item) }); all || len(found) >= n {
 			return found
 		}

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
+	"github.com/alsobought/alsobought/internal/cache"
 )
 
 // firstTrip sums rows of T: where walkers stand after one round trip.
 type firstTrip struct {
 	*sparse.Accumulator
 	chain *chain
-	runs  [256]sparse.Run
+	runs  [cache.Batch]sparse.Run
 
 	giants giants
 	owed   []float32 // by giant: the weight that its middle has yet to get
@@ -97,12 +98,9 @@ func (f *firstTrip) spreadBaskets(holders []uint32, weights []float32, share flo
 func (f *firstTrip) runsOf(holders []uint32, weights []float32, share float32, from int) []sparse.Run {
 	runs, outlets := f.runs[:min(len(f.runs), len(holders)-from)], f.chain.outlets
 	holders = holders[from:][:len(runs)]
-	// So short a loop lets many cache misses overlap.
+	cache.Fetch(outlets, holders)
 	for i, basket := range holders {
-		runs[i].From = outlets[basket].start
-	}
-	for i, basket := range holders {
-		runs[i].To, runs[i].Weight = outlets[basket+1].start, share*sparse.At(weights, from+i)*outlets[basket].flow
+		runs[i] = sparse.Run{From: outlets[basket].start, To: outlets[basket+1].start, Weight: share * sparse.At(weights, from+i) * outlets[basket].flow}
 	}
 	return runs
 }
@@ -116,6 +114,9 @@ func (f *firstTrip) spreadEnds(basket uint32, weight float32) {
 
 // read sets sums to the whole sums of the items, the giants' middles included.
 func (f *firstTrip) read(sums []float32, items []uint32) {
+	if len(f.owing) > 0 {
+		cache.Fetch(f.giants.middles.Starts, items)
+	}
 	for i, item := range items {
 		sums[i] = f.Sums[item]
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/memory"
 )
 
@@ -190,10 +191,11 @@ func (n *Interner) resolve(batch []pending, keys []uint32, spell func(row uint32
 
 // findKnown sets the keys of the ids that slots holds, and returns the rest of the batch.
 func findKnown(slots []slot, batch []pending, keys []uint32) []pending {
-	// This loop has no branch to mispredict, so it brings all the slots into cache at once.
-	for _, id := range batch {
-		keys[id.row] = slots[id.hash&uint64(len(slots)-1)].key.Load()
+	var ahead [batchSize]uint32
+	for i, id := range batch {
+		ahead[i] = uint32(id.hash & uint64(len(slots)-1))
 	}
+	cache.Fetch(slots, ahead[:len(batch)])
 	unknown := batch[:0]
 	for _, id := range batch {
 		if _, keys[id.row] = find(slots, fingerprint{id.hash, id.more}); keys[id.row] == 0 {

@@ -4,12 +4,13 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/parallel"
 )
 
 // cachedPlaces is the most places for which a plain table of numbers is faster than counting bits.
-const cachedPlaces = 1 << 20
+const cachedPlaces = 1 << 22
 
 // A keySet holds the keys that occur somewhere, as a bitmap that can tell each one's rank.
 type keySet struct {
@@ -117,14 +118,20 @@ func (s *keySet) replace(parts [][]uint32, numbers []uint32) {
 }
 
 func replaceByRank(keys []uint32, words []rankedWord, numbers []uint32, gap gap) {
-	for i, key := range keys {
-		if key != None {
-			at := gap.place(key)
-			word := words[at/32]
-			keys[i] = word.before + uint32(bits.OnesCount32(word.members&(1<<(at%32)-1)))
-			if numbers != nil {
-				keys[i] = numbers[keys[i]]
+	var ahead [cache.Batch]uint32
+	for batch := range slices.Chunk(keys, len(ahead)) {
+		for i, key := range batch {
+			ahead[i] = gap.place(key) / 32
+		}
+		cache.Fetch(words, ahead[:len(batch)])
+		for i, key := range batch {
+			if key != None {
+				word := words[ahead[i]]
+				batch[i] = word.before + uint32(bits.OnesCount32(word.members&(1<<(gap.place(key)%32)-1)))
 			}
+		}
+		if numbers != nil {
+			replaceByTable(batch, numbers, 0)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/parallel"
 	"github.com/alsobought/alsobought/internal/radix"
@@ -87,11 +88,18 @@ func (k *keyed[K, V]) distinct(b *banding[V], band int) ([]K, []V) {
 func dropRepeats[K radix.Key](keys []K, lastRows []uint32, firstRow uint32, shift uint) []K {
 	shift %= 32
 	kept, mask := 0, K(1)<<shift-1
-	for _, key := range keys {
-		row, last := firstRow+uint32(key>>shift)+1, &lastRows[key&mask]
-		keys[kept] = key
-		kept += int((uint64(*last^row) + 1<<32 - 1) >> 32) // 1 if they differ, without a branch
-		*last = row
+	var ahead [cache.Batch]uint32
+	for batch := range slices.Chunk(keys, len(ahead)) {
+		for i, key := range batch {
+			ahead[i] = uint32(key & mask)
+		}
+		cache.Fetch(lastRows, ahead[:len(batch)])
+		for i, key := range batch {
+			row, last := firstRow+uint32(key>>shift)+1, &lastRows[ahead[i]]
+			keys[kept] = key
+			kept += int((uint64(*last^row) + 1<<32 - 1) >> 32) // 1 if they differ, without a branch
+			*last = row
+		}
 	}
 	return keys[:kept]
 }

@@ -3,6 +3,7 @@ package sparse
 import (
 	"slices"
 
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/parallel"
 	"github.com/alsobought/alsobought/internal/seq"
@@ -56,16 +57,25 @@ func (m *Matrix[V]) Transpose() *Matrix[V] {
 }
 
 func (m *Matrix[V]) scatterRows(t *Matrix[V], from, to int, next []uint32) {
-	toColumns, toValues := t.Columns, t.Values
-	for row := from; row < to; row++ {
-		columns, values := m.Row(row)
+	var batch [cache.Batch]uint32
+	row, toColumns, ends := from, t.Columns, m.Starts[1:]
+	for first, last := int(m.Starts[from]), int(m.Starts[to]); first < last; first += len(batch) {
+		columns := m.Columns[first:min(last, first+len(batch))]
+		places := batch[:len(columns)]
+		cache.Fetch(next, columns)
 		for i, column := range columns {
-			at := next[column]
-			next[column] = at + 1
-			toColumns[at] = uint32(row)
-			if values != nil {
-				toValues[at] = values[i]
+			places[i] = next[column]
+			next[column]++
+		}
+		cache.Fetch(toColumns, places)
+		for i, place := range places {
+			for int(ends[row]) <= first+i {
+				row++
 			}
+			toColumns[place] = uint32(row)
+		}
+		for i, value := range seq.Span(m.Values, first, first+len(places)) {
+			t.Values[places[i]] = value
 		}
 	}
 }

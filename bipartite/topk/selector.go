@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/alsobought/alsobought/internal/cache"
 	"github.com/alsobought/alsobought/internal/seq"
 )
 
@@ -46,6 +47,7 @@ func (s *Selector) Add(item uint32, score float32) {
 
 // AddAll is Add for a few items at once, and faster where many of them will be kept.
 func (s *Selector) AddAll(items []uint32, scores []float32) {
+	cache.Fetch(s.order.places, items)
 	for i, item := range items {
 		if scores[i] >= s.floor {
 			s.keys = append(s.keys, s.key(item, scores[i]))
