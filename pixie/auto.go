@@ -94,7 +94,7 @@ func (s *search) begin(ctx context.Context) (trial, error) {
 		if err != nil || next.shortfall <= min(farShort, first.shortfall/2) {
 			return next, err
 		}
-		if s.helps(best, next) {
+		if next.shortfall <= best.shortfall*3/4 {
 			best = next
 		} else if to.Rank > from.Rank {
 			s.rankIsFutile = true

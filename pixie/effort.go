@@ -53,7 +53,7 @@ func (t *task) workload() workload {
 		items: float64(baskets.Width), edges: float64(len(baskets.Columns)), alpha: t.options.Alpha, k: t.k,
 		queries: float64(t.queries.Height()), queryItems: float64(len(t.queries.Columns)),
 	}
-	w.sets, w.paired = w.queryItems > w.queries, t.pairs.complete()
+	w.sets, w.paired = t.hasSets(), t.pairs.complete()
 	for basket := range baskets.Height() {
 		length := baskets.Len(basket)
 		w.firstTrips += float64(length * min(length, giantLength(0)))
@@ -94,7 +94,8 @@ func (w workload) cost(e effort) float64 {
 func (w workload) firstEffort() effort {
 	e := effort{Candidates: 3*w.k/2 + 18, Reach: 48}
 	if w.sets {
-		e.Candidates, e.Reach = e.Candidates+e.Candidates/4, 96
+		e.Candidates += e.Candidates / 4
+		e.Reach = max(96, e.Candidates)
 	}
 	if more := w.withFactor(e); w.cost(more)-w.cost(e) <= 2*nextToNothing {
 		return more

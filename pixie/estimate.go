@@ -11,6 +11,7 @@ import (
 type estimator struct {
 	*model
 	shortlist, spareList shortlist
+	sets                 bool
 
 	trips       *firstTrip // rows of T, whole or cut to the neighbours, less R's diagonal
 	pushed      *sparse.Accumulator
@@ -50,7 +51,7 @@ func (m *model) project(into projection, item uint32, weight float32) {
 func (m *model) newEstimator() *estimator {
 	items := len(m.mass)
 	return &estimator{
-		model: m, trips: m.newFirstTrip(m.Candidates), spare: m.newFirstTrip(m.Reach),
+		model: m, sets: m.hasSets(), trips: m.newFirstTrip(m.Candidates), spare: m.newFirstTrip(m.Reach),
 		pushed: sparse.NewAccumulator(items),
 		query:  m.newProjection(), whole: m.newProjection(), spareVector: make([]float32, m.Rank), missed: make([]float32, m.Rank),
 	}
@@ -85,7 +86,7 @@ func (e *estimator) start(p *pick) {
 		e.project(e.query, item, weight)
 		walkers := weight * e.traits[item].gain
 		// An item is in many histories, so its trip is worked out once, and cut short.
-		if len(p.items) > 1 {
+		if e.sets || len(p.items) > 1 {
 			e.departures = append(e.departures, departure{item: item, walkers: walkers})
 			continue
 		}
@@ -107,7 +108,7 @@ func (e *estimator) candidatesFor(p *pick) []uint32 {
 		e.push(e.Pushes + len(p.items))
 	}
 	wanted := max(e.Candidates, e.Candidates*p.want/e.k)
-	if e.isPlain() && len(p.items) == 1 {
+	if e.isPlain() && !e.sets {
 		wanted = p.want + (wanted-p.want)/4
 	}
 	found := e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.density, p)

@@ -3,6 +3,8 @@ package pixie
 import (
 	"slices"
 	"sync/atomic"
+
+	"github.com/alsobought/alsobought/internal/cache"
 )
 
 // neighbourTables lets the models of one reach share the neighbours that any of them has found.
@@ -44,7 +46,9 @@ func (e *estimator) depart() {
 		e.departures[i].row = *e.neighbours.of(d.item, e.findNeighbours)
 	}
 	for i := range e.departures {
-		d := &e.departures[i]
+		d, next := &e.departures[i], &e.departures[min(i+2, len(e.departures)-1)]
+		cache.FetchAll(next.items)
+		cache.FetchAll(next.values)
 		e.trips.Add(d.items, d.values, d.walkers)
 		e.trips.AddAt(d.item, d.walkers*(e.stay[d.item]-e.smooth.leftover[d.item]))
 		e.noteDeparture(d.item, d.walkers)
@@ -56,6 +60,9 @@ func (e *estimator) depart() {
 func (e *estimator) push(n int) {
 	const worthRepeating = 1.05
 	sources := e.shortlist.strongest(e.trips.Accumulator, n)
+	cache.Fetch(e.neighbours, sources)
+	cache.Fetch(e.stay, sources)
+	cache.Fetch(e.smooth.leftover, sources)
 	for i, visits := range e.rebalance(sources) {
 		if pushed := e.pushed.Sums[sources[i]]; visits > worthRepeating*pushed {
 			e.pushed.AddAt(sources[i], visits-pushed)

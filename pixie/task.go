@@ -23,6 +23,9 @@ type task struct {
 	selfVisits map[uint32]float32
 }
 
+// hasSets reports whether the queries are histories or carts, which are longer than one item.
+func (t *task) hasSets() bool { return len(t.queries.Columns) > t.queries.Height() }
+
 // worthOf returns what one visit adds to each item's score.
 func (t *task) worthOf(penalized bool) []float32 {
 	worth := make([]float32, len(t.penalty))

@@ -5,7 +5,6 @@ var (
 	addGram       = addGramGo
 	combine       = combineGo
 	scalePanel    = scalePanelGo
-	addPanel      = addPanelGo
 	firstReaching = firstReachingGo
 	flatten       = flattenGo
 	addListed     = addListedGo
@@ -40,12 +39,6 @@ func scalePanelGo(panel Panel, factors []float32) {
 		for lane := range Lanes {
 			panel[r][lane] *= factor
 		}
-	}
-}
-
-func addPanelGo(dst, src Panel, factor float32) {
-	for r := range dst {
-		addLanes(&dst[r], &src[r], factor)
 	}
 }
 

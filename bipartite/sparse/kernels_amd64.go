@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		rank = rankAVX2
-		addGram, combine, scalePanel, addPanel = addGramAVX2, combineAVX2, scalePanelAVX2, addPanelAVX2
+		addGram, combine, scalePanel = addGramAVX2, combineAVX2, scalePanelAVX2
 		firstReaching, dots = firstReachingAVX2, dotsAVX2
 		flatten, addListed, scatterRuns = flattenAVX2, addListedAVX2, scatterRunsAVX2
 	}
@@ -21,9 +21,6 @@ func combineAVX2(dst []float32, rows []uint32, weights, src []float32)
 
 //go:noescape
 func scalePanelAVX2(panel Panel, factors []float32)
-
-//go:noescape
-func addPanelAVX2(dst, src Panel, factor float32)
 
 //go:noescape
 func flattenAVX2(toColumns []uint32, toValues []float32, runs []Run, columns []uint32, values []float32)

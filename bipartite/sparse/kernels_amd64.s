@@ -196,30 +196,6 @@ next:
 	VZEROUPPER
 	RET
 
-// func addPanelAVX2(dst, src Panel, factor float32)
-TEXT ·addPanelAVX2(SB), NOSPLIT, $0-52
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         src_base+24(FP), SI
-	VBROADCASTSS factor+48(FP), Y2
-	JMP          next
-
-row:
-	VMOVUPS     (DI), Y0
-	VMOVUPS     32(DI), Y1
-	VFMADD231PS (SI), Y2, Y0
-	VFMADD231PS 32(SI), Y2, Y1
-	VMOVUPS     Y0, (DI)
-	VMOVUPS     Y1, 32(DI)
-	ADDQ        $64, DI
-	ADDQ        $64, SI
-
-next:
-	DECQ CX
-	JGE  row
-	VZEROUPPER
-	RET
-
 // func firstReachingAVX2(panel Panel, factors []float32, floors *[Lanes]float32) int
 TEXT ·firstReachingAVX2(SB), NOSPLIT, $0-64
 	MOVQ    panel_base+0(FP), DI

@@ -37,7 +37,7 @@ func (p Panel) Scale(factors []float32) {
 }
 
 // Add adds factor times other to the panel.
-func (p Panel) Add(factor float32, other Panel) { addPanel(p, other[:len(p)], factor) }
+func (p Panel) Add(factor float32, other Panel) { dense.AddScaled(p.Values(), factor, other.Values()) }
 
 // NextReaching returns the first row from the given one on in which some lane, times the row's
 // factor, reaches that lane's floor. It returns the panel's height if there is none.

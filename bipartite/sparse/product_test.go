@@ -62,7 +62,6 @@ func withEachKernel(t *testing.T, test func(t *testing.T, random *rand.Rand, wei
 	swap(t, &addGram, addGramGo)
 	swap(t, &combine, combineGo)
 	swap(t, &scalePanel, scalePanelGo)
-	swap(t, &addPanel, addPanelGo)
 	swap(t, &flatten, flattenGo)
 	swap(t, &addListed, addListedGo)
 	swap(t, &scatterRuns, scatterRunsGo)
