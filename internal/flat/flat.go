@@ -13,12 +13,25 @@ type Slot int
 
 // Slots of the tables in Arrow's File.fbs, Message.fbs and Schema.fbs.
 const (
-	FooterSchema, FooterDictionaries, FooterBatches Slot = 1, 2, 3
-	MessageType, MessageHeader, MessageBodyLength   Slot = 1, 2, 3
-	SchemaFields, SchemaMetadata                    Slot = 1, 2
-	FieldChildren, FieldMetadata                    Slot = 5, 6
-	BatchLength, BatchBuffers, BatchVariadicCounts  Slot = 0, 2, 4
-	DictionaryBatch                                 Slot = 1
+	FooterSchema       Slot = 1
+	FooterDictionaries Slot = 2
+	FooterBatches      Slot = 3
+
+	MessageType       Slot = 1
+	MessageHeader     Slot = 2
+	MessageBodyLength Slot = 3
+
+	SchemaFields   Slot = 1
+	SchemaMetadata Slot = 2
+
+	FieldChildren Slot = 5
+	FieldMetadata Slot = 6
+
+	BatchLength         Slot = 0
+	BatchBuffers        Slot = 2
+	BatchVariadicCounts Slot = 4
+
+	DictionaryBatch Slot = 1
 )
 
 func (s Slot) offset() flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*s) }

@@ -54,7 +54,7 @@ func probe(column arrow.Array) bool {
 	if nulls := column.NullN(); nulls != 0 && nulls != column.Len()-bitutil.CountSetBits(column.NullBitmapBytes(), 0, column.Len()) {
 		panic("a column's count of nulls is wrong")
 	}
-	supported, touch := true, func(int) {}
+	var touch func(row int)
 	switch column := column.(type) {
 	case *array.Boolean:
 		touch = func(row int) { column.Value(row) }
@@ -70,18 +70,21 @@ func probe(column arrow.Array) bool {
 			}
 		}
 	case array.ListLike:
+		if !arrow.IsFloating(column.ListValues().DataType().ID()) || !probe(column.ListValues()) {
+			return false
+		}
 		entries := make([]struct{}, column.ListValues().Len())
-		supported, touch = arrow.IsFloating(column.ListValues().DataType().ID()) && probe(column.ListValues()), func(row int) {
+		touch = func(row int) {
 			from, to := column.ValueOffsets(row)
 			_ = entries[from:to]
 		}
 	default:
 		return probeNumbers(column)
 	}
-	for row := 0; row < column.Len() && supported; row++ {
+	for row := range column.Len() {
 		touch(row)
 	}
-	return supported
+	return true
 }
 
 // probeNumbers is probe for values of one width, of which the last speaks for all.
