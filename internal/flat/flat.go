@@ -24,13 +24,16 @@ const (
 	SchemaFields   Slot = 1
 	SchemaMetadata Slot = 2
 
-	FieldChildren Slot = 5
-	FieldMetadata Slot = 6
+	FieldType       Slot = 2
+	FieldDictionary Slot = 4
+	FieldChildren   Slot = 5
+	FieldMetadata   Slot = 6
 
 	BatchLength         Slot = 0
 	BatchBuffers        Slot = 2
 	BatchVariadicCounts Slot = 4
 
+	DictionaryID    Slot = 0 // in a field's dictionary, and in a dictionary's message
 	DictionaryBatch Slot = 1
 )
 
@@ -46,6 +49,9 @@ func Root(buffer []byte) Table {
 
 // Size returns the length of the whole buffer.
 func (t Table) Size() int { return len(t.table.Bytes) }
+
+// Has reports whether a field is present.
+func (t Table) Has(slot Slot) bool { return t.field(slot) != 0 }
 
 // Byte returns a field, or 0 if it is absent.
 func (t Table) Byte(slot Slot) byte { return t.table.GetByteSlot(slot.offset(), 0) }

@@ -17,6 +17,10 @@ type ipcCheck struct {
 
 	file io.ReaderAt
 	size int64
+
+	// How many columns of views there are in a batch, and in each dictionary.
+	views           int
+	dictionaryViews map[int64]int
 }
 
 type ipcCounts struct {
@@ -27,6 +31,7 @@ type ipcCounts struct {
 var errArrowTruncated = damaged("it is truncated or still being written, as its Arrow end mark is missing")
 
 func (c *ipcCheck) all(isStream bool) (err error) {
+	c.dictionaryViews = map[int64]int{}
 	if !isStream {
 		return c.footer()
 	}
@@ -63,6 +68,9 @@ func (c *ipcCheck) footer() error {
 		return err
 	}
 	footer := flat.Root(encoded)
+	if err := c.schema(footer.Child(flat.FooterSchema)); err != nil {
+		return err
+	}
 	for _, block := range slices.Concat(footer.Blocks(flat.FooterDictionaries), footer.Blocks(flat.FooterBatches)) {
 		const slack = 64 // for padding
 		length, err := c.message(block.Offset)
@@ -73,7 +81,7 @@ func (c *ipcCheck) footer() error {
 			return damaged("its footer does not fit its batches")
 		}
 	}
-	return checkSchema(footer.Child(flat.FooterSchema))
+	return nil
 }
 
 // message checks the message at offset and returns its length, which is 0 for the end mark.
@@ -96,12 +104,12 @@ func (c *ipcCheck) message(offset int64) (int64, error) {
 	c.longestBody = max(c.longestBody, body)
 	switch ipc.MessageType(message.Byte(flat.MessageType)) {
 	case ipc.MessageSchema:
-		err = checkSchema(header)
+		err = c.schema(header)
 	case ipc.MessageDictionaryBatch:
-		_, err = c.batchRows(header.Child(flat.DictionaryBatch))
+		_, err = c.batchRows(header.Child(flat.DictionaryBatch), c.dictionaryViews[header.Int64(flat.DictionaryID)])
 	case ipc.MessageRecordBatch:
 		var rows int64
-		rows, err = c.batchRows(header)
+		rows, err = c.batchRows(header, c.views)
 		c.rows, c.batches = c.rows+rows, c.batches+1
 	default:
 		err = damaged("it holds something other than a table")
@@ -109,8 +117,12 @@ func (c *ipcCheck) message(offset int64) (int64, error) {
 	return 8 + int64(len(encoded)) + body, err
 }
 
-func (c *ipcCheck) batchRows(batch flat.Table) (int64, error) {
-	for counts := batch.Vector(flat.BatchVariadicCounts, 8); len(counts) > 0; counts = counts[8:] {
+func (c *ipcCheck) batchRows(batch flat.Table, views int) (int64, error) {
+	counts := batch.Vector(flat.BatchVariadicCounts, 8)
+	if batch.Has(flat.BatchVariadicCounts) && len(counts)/8 < views { // The library would read on past them.
+		return 0, damaged("a batch does not count the buffers of each column")
+	}
+	for ; len(counts) > 0; counts = counts[8:] {
 		if binary.LittleEndian.Uint64(counts) > uint64(batch.Size()) {
 			return 0, damaged("a batch claims more buffers than it lists")
 		}
@@ -122,22 +134,42 @@ func (c *ipcCheck) batchRows(batch flat.Table) (int64, error) {
 	return rows, nil
 }
 
-func checkSchema(schema flat.Table) error {
-	room := schema.Size() / 4 // for fields and metadata; more would have to share their bytes
-	var walk func(parent flat.Table, children, metadata flat.Slot, depth int) error
-	walk = func(parent flat.Table, children, metadata flat.Slot, depth int) error {
-		count := len(parent.Vector(children, 4)) / 4
-		if room -= count + len(parent.Vector(metadata, 4))/4; room < 0 {
-			return damaged("its schema loops")
-		} else if depth > maxNesting {
-			return errDeepNesting
-		}
-		for i := range count {
-			if err := walk(parent.Element(children, i), flat.FieldChildren, flat.FieldMetadata, depth+1); err != nil {
-				return err
-			}
-		}
-		return nil
+func (c *ipcCheck) schema(schema flat.Table) error {
+	walk := fieldWalk{room: schema.Size() / 4, dictionaryViews: c.dictionaryViews}
+	views, err := walk.children(schema, flat.SchemaFields, flat.SchemaMetadata, 0)
+	c.views = max(c.views, views)
+	return err
+}
+
+// A fieldWalk descends a schema, and counts its columns of views.
+type fieldWalk struct {
+	room            int // for fields and metadata; more would have to share their bytes
+	dictionaryViews map[int64]int
+}
+
+func (w *fieldWalk) children(parent flat.Table, children, metadata flat.Slot, depth int) (views int, err error) {
+	const binaryView, textView = 23, 24 // in Schema.fbs
+	count := len(parent.Vector(children, 4)) / 4
+	if w.room -= count + len(parent.Vector(metadata, 4))/4; w.room < 0 {
+		return 0, damaged("its schema loops")
+	} else if depth > maxNesting {
+		return 0, errDeepNesting
 	}
-	return walk(schema, flat.SchemaFields, flat.SchemaMetadata, 0)
+	for i := range count {
+		field := parent.Element(children, i)
+		within, err := w.children(field, flat.FieldChildren, flat.FieldMetadata, depth+1)
+		if err != nil {
+			return 0, err
+		}
+		if kind := field.Byte(flat.FieldType); kind == binaryView || kind == textView {
+			within++
+		}
+		if field.Has(flat.FieldDictionary) {
+			id := field.Child(flat.FieldDictionary).Int64(flat.DictionaryID)
+			w.dictionaryViews[id] = max(w.dictionaryViews[id], within)
+		} else {
+			views += within
+		}
+	}
+	return views, nil
 }

@@ -113,6 +113,14 @@ func TestArrowOfOneRepeatedValueIsRead(t *testing.T) {
 	}
 }
 
+func TestABatchMustCountTheBuffersOfEachView(t *testing.T) {
+	const oneCountOfOne, noCounts = "\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00", "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00"
+	for _, content := range ipcOf(t, recordOf("view", arrayOf(arrow.BinaryTypes.StringView, `["too long to be kept inline", ""]`))) {
+		content = bytes.ReplaceAll(content, []byte(oneCountOfOne), []byte(noCounts))
+		wantRefusal(t, save(t.TempDir(), "views.arrow", content), fault.Data, "does not count the buffers")
+	}
+}
+
 // rarerTypes has what mixedRecord lacks.
 func rarerTypes() arrow.Record {
 	return recordOf("price at day gift code name",
