@@ -36,11 +36,7 @@ func (j *job) exportAfterwards() error {
 	}
 	var plan []plannedExport
 	for _, next := range all {
-		if !next.of.config.Export.Automatic {
-			continue
-		} else if may, err := j.mayExport(next.of, next.Key); err != nil {
-			return err
-		} else if may {
+		if next.of.config.Export.Automatic && j.mayExport(next.of, next.Key) {
 			plan = append(plan, next)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/location"
 	"github.com/alsobought/alsobought/internal/settings"
 	"github.com/alsobought/alsobought/internal/store"
@@ -43,10 +42,8 @@ func (c Config) isTrial(command string) bool {
 	if command == "embed" && c.Embed.Path != "" {
 		key, path, own = "embed.path", c.Embed.Path, cmp.Or(c.own.vectors, own)
 	}
-	if c.Job.Live || !c.byFlag(key) || path == "" {
+	if c.Job.Live || !c.byFlag(key) || path == "" || own == "" {
 		return false
-	} else if own == "" {
-		return len(c.Lists) > 0
 	}
 	plain := func(path string) string { return strings.TrimSuffix(location.Absolute(path), "/"+dataSetFile) }
 	return plain(path) != plain(own) && !store.SamePath(path, own)
@@ -79,18 +76,17 @@ func (j *job) confine() {
 }
 
 // mayExport reports whether publishing a list may set off one of its exports.
-func (j *job) mayExport(l *list, key string) (bool, error) {
+func (j *job) mayExport(l *list, key string) bool {
 	c := l.config
-	switch {
-	case c.byFlag(key+".path") || c.byFlag(key+".table"):
-	case l.name == "" && j.trial || l.name != "" && c.isTrial(j.command):
-		j.noteSpared(l.key(key))
-		return false, nil
-	case l.name == "" && c.byFlag("output.path") && c.own.lists == "" && !c.Job.Live:
-		return false, fault.Usage.Errorf("the config has [%s] but no output.path, so nothing tells whether this output is a trial: "+
-			"name the output in the config, give --live to export it, or --set export.automatic=false not to", key)
+	isTrial := j.trial
+	if l.name != "" {
+		isTrial = c.isTrial(j.command)
 	}
-	return true, nil
+	if isTrial && !c.byFlag(key+".path") && !c.byFlag(key+".table") {
+		j.noteSpared(l.key(key))
+		return false
+	}
+	return true
 }
 
 func (j *job) noteSpared(key string) {

@@ -22,7 +22,7 @@ func BenchmarkFiles(b *testing.B) {
 	for _, format := range []string{"csv", "jsonl", "shopify", "woocommerce", "magento"} {
 		b.Run(format, func(b *testing.B) {
 			options := settings.Defaults[export.Options]()
-			options.Format, options.Path, options.Overwrite = format, filepath.Join(b.TempDir(), "out"), true
+			options.Format, options.Path = format, filepath.Join(b.TempDir(), "out")
 			exports, err := options.Exports()
 			for err == nil && b.Loop() {
 				_, err = exports[0].Run(b.Context(), request)

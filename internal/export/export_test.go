@@ -119,7 +119,7 @@ func TestJSONLKeepsTheTypeOfIDs(t *testing.T) {
 func TestFormulas(t *testing.T) {
 	for _, format := range []string{"csv", "magento"} {
 		for _, id := range []string{"=1+1", "+1", "-1+1", "@SUM(A1)", "-"} {
-			s := newBlindSite(t, format, "out.csv")
+			s := newSite(t, format, "out.csv")
 			s.refuses(fault.Data, "export.formulas", "a b "+id)
 			s.refuses(fault.Data, "export.formulas", id+" a")
 			if names := clitest.Names(t, s.folder); len(names) > 0 {
@@ -153,7 +153,7 @@ func TestListsOfUsersNameNoUser(t *testing.T) {
 
 func TestAFileThatIsNotOursStays(t *testing.T) {
 	for _, format := range []string{"csv", "jsonl", "shopify", "woocommerce", "magento"} {
-		s := newBlindSite(t, format, "out")
+		s := newSite(t, format, "out")
 		for _, theirs := range []string{"user_id,item_id\n1,2\n", "SKU,Upsells,Name\n", `{"item_id":1,"title":"a"}`} {
 			clitest.Write(t, "", s.Path, theirs)
 			s.refuses(fault.NoOutput, "--force", "1 2")

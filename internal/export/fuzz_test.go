@@ -17,7 +17,7 @@ func (s *site) dryRun(rows ...string) error {
 
 func FuzzLedger(f *testing.F) {
 	fuzztest.Reader(f, fault.Data, func(t *testing.T, content []byte) error {
-		s := newBlindSite(t, "woocommerce", "woo.csv")
+		s := newSite(t, "woocommerce", "woo.csv")
 		s.Delta = true
 		clitest.Write(t, s.folder, ".woo.csv.exported", string(content))
 		return s.dryRun("a b c")

@@ -24,7 +24,7 @@ type Options struct {
 // Policy holds for every target.
 type Policy struct {
 	Formulas  string `toml:"formulas" default:"refuse" range:"refuse|escape|keep" help:"what a CSV export does with an id that a spreadsheet would run, where the importer undoes no escape"`
-	Overwrite bool   `toml:"overwrite" help:"shops: replace links that somebody else made, and export without a catalog that shows the live links"`
+	Overwrite bool   `toml:"overwrite" help:"replace links that the catalog shows and that somebody else made"`
 }
 
 // Target is one export.
@@ -40,7 +40,7 @@ type Target struct {
 	LinksColumn    string `toml:"links_column" help:"shops: the catalog's column with the links that are live; if empty, the one named after the field"`
 	Table          string `toml:"table" help:"postgres: the table to fill, as SQL spells it"`
 	ConnectionFile string `toml:"connection_file" path:"true" help:"postgres: a file with the connection's URL; if empty, DATABASE_URL or the PG variables give it"`
-	Replace        string `toml:"replace" default:"delete" range:"delete|truncate|auto" help:"postgres: delete never makes readers wait; truncate is faster, but they wait for the load; auto truncates for a million rows or more"`
+	Replace        string `toml:"replace" default:"auto" range:"auto|delete|truncate" help:"postgres: delete never makes readers wait, truncate is faster; auto truncates for a million rows or more"`
 }
 
 // Export is a Target whose settings have been checked.

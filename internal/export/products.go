@@ -24,7 +24,7 @@ func (e *Export) readProducts(ctx context.Context, options catalog.Options) (*pr
 	if named && options.Path == "" {
 		return nil, fault.Config.Errorf("%s names a column of the catalog, and there is none: set catalog.path", e.Key)
 	} else if options.Path == "" || !named && e.format.shop == nil {
-		return &products{}, e.checkSeesLinks("")
+		return &products{}, nil
 	}
 	id, links, alias := catalog.Column(e.IDColumn), catalog.Column(e.LinksColumn), catalog.Column("")
 	if shop := e.format.shop; shop != nil {
@@ -38,9 +38,6 @@ func (e *Export) readProducts(ctx context.Context, options catalog.Options) (*pr
 		if links == "" { // Shopify's headers are like "Related products (product.metafields.NAMESPACE.related_products)".
 			links = findColumn(file, e.Field, `(?i)^%s$|\.%[1]s\b`)
 		}
-		if err := e.checkSeesLinks(links); err != nil {
-			return nil, err
-		}
 		alias = findColumn(file, shop.aliasColumn, `(?i)^%s$`)
 	}
 	further := slices.DeleteFunc([]catalog.Column{id, links, alias}, func(column catalog.Column) bool { return column == "" })
@@ -53,15 +50,6 @@ func (e *Export) readProducts(ctx context.Context, options catalog.Options) (*pr
 		p.findLive(e, links, alias)
 	}
 	return p, nil
-}
-
-// checkSeesLinks refuses a shop's export that could not tell the links which people made, and would replace them.
-func (e *Export) checkSeesLinks(links catalog.Column) error {
-	if e.format.shop == nil || links != "" || e.Overwrite {
-		return nil
-	}
-	return fault.Config.Errorf("no catalog shows the shop's %s, so importing this file would replace links that people made: "+
-		"give the shop's own product export as the catalog, name its column in %s.links_column, or set export.overwrite", e.Field, e.Key)
 }
 
 func findColumn(file *table.Dataset, name, pattern string) catalog.Column {

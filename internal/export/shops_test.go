@@ -15,27 +15,8 @@ func shopifyLine(owner, key string, list ...string) string {
 		key + `","type":"list.product_reference","value":"[` + strings.Join(list, ",") + `]"}]}` + "\n"
 }
 
-// newBlindSite may export to a shop without seeing its links.
-func newBlindSite(t *testing.T, format, name string) *site {
-	t.Helper()
-	s := newSite(t, format, name)
-	s.Overwrite = true
-	return s
-}
-
-func TestAShopsLinksMustBeInSight(t *testing.T) {
-	for _, format := range []string{"shopify", "woocommerce", "magento"} {
-		s := newSite(t, format, "out")
-		s.refuses(fault.Config, "export.overwrite", "1 2")
-		s.setCatalog("sku,live\n1,\n2,\n")
-		s.refuses(fault.Config, "export.links_column", "1 2")
-		s.LinksColumn = "live"
-		s.send("1 2")
-	}
-}
-
 func TestShopify(t *testing.T) {
-	s := newBlindSite(t, "shopify", "shopify.jsonl")
+	s := newSite(t, "shopify", "shopify.jsonl")
 	s.expect(shopifyLine("1", "related_products", strings.Fields("2 3 4 5 6 7 8 9 10 11")...), "1 2 3 4 5 6 7 8 9 10 11 12")
 	s.expect(shopifyLine("1", "related_products")+shopifyLine("2", "related_products", "1"), "gid://shopify/Product/2 1")
 	s.refuses(fault.Data, "id_column", "1 MUG-1")
@@ -53,7 +34,7 @@ func TestShopifyReadsLinksAsHandlesOrGIDs(t *testing.T) {
 }
 
 func TestWooCommerce(t *testing.T) {
-	s := newBlindSite(t, "woocommerce", "woo.csv")
+	s := newSite(t, "woocommerce", "woo.csv")
 	s.Field = "cross-sells"
 	s.expect("SKU,Cross-sells\n'=1+1,\"a\\,b,'@x,-5\"\n\"a,b\",\"'-5,'=1+1\"\n", "=1+1 a,b @x -5", "a,b -5 =1+1")
 	for _, misread := range []string{"0", "id:7", `a\`, "a\t"} {
@@ -63,7 +44,7 @@ func TestWooCommerce(t *testing.T) {
 
 func TestMagentoClearsAListBeforeItsReplacement(t *testing.T) {
 	const header = "sku,related_skus,related_position\n"
-	s := newBlindSite(t, "magento", "magento.csv")
+	s := newSite(t, "magento", "magento.csv")
 	s.expect(header+"a,\"b,c\",\"1,2\"\nb,a,1\n", "a b c", "b a")
 	s.expect(header+"a,__EMPTY__VALUE__,\na,c,1\nb,__EMPTY__VALUE__,\nc,a,1\n", "a c", "c a")
 	s.refuses(fault.Data, "export.separator", "a b,c")
@@ -73,7 +54,7 @@ func TestMagentoClearsAListBeforeItsReplacement(t *testing.T) {
 }
 
 func TestAClearingIsRepeatedForAMonth(t *testing.T) {
-	s := newBlindSite(t, "woocommerce", "woo.csv")
+	s := newSite(t, "woocommerce", "woo.csv")
 	s.send("a b", "b a")
 	for range 30 {
 		s.expect("SKU,Upsells\na,b\nb,\n", "a b")
