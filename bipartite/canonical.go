@@ -75,12 +75,7 @@ func dropEmptyRows(buyers *sparse.Matrix[float32], copies []uint32) (staying []u
 
 // countBuyers returns how many buyers each item has.
 func countBuyers(buyers *sparse.Matrix[float32], copies []uint32) []uint32 {
-	partial := make([][]uint32, parallel.Workers())
-	parallel.Do(buyers.Height(), 1<<13, func(worker, from, to int) {
-		if partial[worker] == nil {
-			partial[worker] = make([]uint32, buyers.Width)
-		}
-		counts := partial[worker]
+	return countInParallel(buyers.Width, buyers.Height(), 1<<13, func(counts []uint32, from, to int) {
 		if copies == nil {
 			for _, item := range buyers.Columns[buyers.Starts[from]:buyers.Starts[to]] {
 				counts[item]++
@@ -94,10 +89,21 @@ func countBuyers(buyers *sparse.Matrix[float32], copies []uint32) []uint32 {
 			}
 		}
 	})
-	total := make([]uint32, buyers.Width)
+}
+
+// countInParallel has tally raise some counters for each span of 0 to count, and returns their totals.
+func countInParallel(counters, count, span int, tally func(counts []uint32, from, to int)) []uint32 {
+	partial := make([][]uint32, parallel.Workers())
+	parallel.Do(count, span, func(worker, from, to int) {
+		if partial[worker] == nil {
+			partial[worker] = make([]uint32, counters)
+		}
+		tally(partial[worker], from, to)
+	})
+	total := make([]uint32, counters)
 	for _, counts := range partial {
-		for item, count := range counts {
-			total[item] += count
+		for i, count := range counts {
+			total[i] += count
 		}
 	}
 	return total

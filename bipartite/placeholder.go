@@ -74,26 +74,14 @@ func (p *Purchases) MayHidePlaceholder() bool {
 	}
 	// Users share counters, which then fit in cache and can only overstate.
 	const counters = 1 << 14
-	partial := make([][counters]uint32, parallel.Workers())
-	parallel.Do(len(p.chunks), 1, func(worker, i, _ int) {
-		rows := &partial[worker]
+	rows := int(slices.Max(countInParallel(counters, len(p.chunks), 1, func(rows []uint32, i, _ int) {
 		for _, user := range p.chunks[i].users {
 			if user != ids.None {
 				rows[user%counters]++
 			}
 		}
-	})
-	for counter := range counters {
-		rows := 0
-		for worker := range partial {
-			rows += int(partial[worker][counter])
-		}
-		// Every other user has an order at least.
-		if rows*placeholderShare > max(rows+p.users.len()-1, placeholderOrders) {
-			return true
-		}
-	}
-	return false
+	})))
+	return rows*placeholderShare > max(rows+p.users.len()-1, placeholderOrders) // Every other user has an order at least.
 }
 
 func (p *Purchases) checkPlaceholders(ctx context.Context, roles map[uint32]role) error {

@@ -62,6 +62,26 @@ func TestNothingAfterACutReachesTheGraph(t *testing.T) {
 	}
 }
 
+func TestACutHoldsOutTheLatestShare(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	for _, span := range []int{1, 3, 40, 20_000} {
+		var rows []string
+		var days []int
+		for row := range 300 {
+			days = append(days, random.IntN(span))
+			rows = append(rows, fmt.Sprintf("%d,a,%d,1,%d", row, row, days[row]))
+		}
+		slices.Sort(days)
+		p := must(purchasesOf(t, rows, keepTimes))
+		for share, held := range map[float64]int{0.001: 1, 0.25: 75, 0.5: 150, 1: 300} {
+			want := newYear.AddDate(0, 0, days[len(days)-held])
+			if cut, _ := p.CutForShare(share); !cut.Equal(want) {
+				t.Errorf("a share of %v of %d days: got %v, want %v", share, span, cut, want)
+			}
+		}
+	}
+}
+
 func TestAShareIsHeldOutBySeedAlone(t *testing.T) {
 	var rows []string
 	for user := range 300 {

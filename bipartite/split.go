@@ -3,6 +3,7 @@ package bipartite
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -27,29 +28,33 @@ func (p *Purchases) CutForShare(share float64) (cut time.Time, ok bool) {
 	if newest == cells.NoTime {
 		return time.Time{}, false
 	}
-	wanted := max(1, int(share*float64(p.rowsFrom(oldest))))
-	for oldest < newest {
-		if middle := newest - int64(uint64(newest-oldest)/2); p.rowsFrom(middle) >= wanted {
-			oldest = middle
-		} else {
-			newest = middle - 1
+	// Each round counts the rows in equal spans of time, and narrows down to the span that holds the cut.
+	for wanted := 0; oldest < newest; {
+		shift := max(0, bits.Len64(uint64(newest-oldest))-spanBits)
+		counts := p.rowsBySpan(oldest, newest, shift)
+		wanted = cmp.Or(wanted, max(1, int(share*float64(sum(counts)))))
+		span := len(counts) - 1
+		for ; span > 0 && int(counts[span]) < wanted; span-- {
+			wanted -= int(counts[span])
 		}
+		oldest += int64(span) << shift
+		newest = oldest + int64(min(uint64(newest-oldest), 1<<shift-1))
 	}
 	return time.UnixMicro(oldest).UTC(), true
 }
 
-func (p *Purchases) rowsFrom(first int64) int {
-	counts := make([]uint32, len(p.chunks))
-	parallel.Do(len(counts), 1, func(_, i, _ int) {
-		c, count := &p.chunks[i], uint32(0)
+const spanBits = 12
+
+// rowsBySpan counts the rows from oldest to newest, in spans of 2^shift microseconds.
+func (p *Purchases) rowsBySpan(oldest, newest int64, shift int) []uint32 {
+	return countInParallel(1<<spanBits, len(p.chunks), 1, func(counts []uint32, i, _ int) {
+		c := &p.chunks[i]
 		for row, time := range c.times {
-			if time >= first && !c.isHidden(row) {
-				count++
+			if oldest <= time && time <= newest && !c.isHidden(row) {
+				counts[uint64(time-oldest)>>shift]++
 			}
 		}
-		counts[i] = count
 	})
-	return sum(counts)
 }
 
 // SplitShare holds out a share of the items of each user or guest, but never all, with every row

@@ -2,7 +2,7 @@ package bipartite
 
 import (
 	"context"
-	"slices"
+	"math"
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/parallel"
@@ -46,22 +46,28 @@ func joinTopics(ctx context.Context, links *sparse.Matrix[float32], copies, topi
 	}
 	joined := make([]uint32, links.Height())
 	return joined, parallel.Spans(ctx, links.Height(), 1024, func(_, from, to int) {
+		var votes [1 + topicCount]float64
+		var held []uint32
 		for row := from; row < to; row++ {
-			var votes [1 + topicCount]float64
 			voters := 0.0
 			columns, _ := links.Row(row)
 			for _, column := range columns {
-				count := 1.0
-				if copies != nil {
-					count = float64(copies[column])
+				topic, count := topics[column], float64(valueAt(copies, int(column), 1))
+				if votes[topic] == 0 {
+					held = append(held, topic)
 				}
-				votes[topics[column]] += count
+				votes[topic] += count
 				voters += count
 			}
-			for topic := range votes {
-				votes[topic] -= voters * chance[topic]
+			// The excesses add up to zero, so a topic without votes is never ahead.
+			best, most := uint32(1), math.Inf(-1)
+			for _, topic := range held {
+				if excess := votes[topic] - voters*chance[topic]; excess > most || excess == most && topic < best {
+					best, most = topic, excess
+				}
+				votes[topic] = 0
 			}
-			joined[row] = 1 + uint32(slices.Index(votes[1:], slices.Max(votes[1:])))
+			joined[row], held = best, held[:0]
 		}
 	})
 }

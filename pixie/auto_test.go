@@ -34,10 +34,24 @@ func shapes() map[string]*bipartite.Graph {
 		"weights":      graphtest.Weighted(aisles, randomWeights(random, aisles)),
 		"sparse":       graphtest.Graph(shopBaskets(random, 5000, 100, 30, 4, 0)),
 		"dense":        graphtest.Graph(shopBaskets(random, 2000, 6, 120, 70, 0)),
+		"few pairs":    graphtest.Graph(fewPairs(random)),
 		"a giant":      graphtest.Graph(append(slices.Clone(aisles), wholesale)),
 		"a ring":       graphtest.Graph(ring),
 		"many islands": graphtest.Graph(slices.Concat(aisles, scattered)),
 	}
+}
+
+// fewPairs has more edges than pairs of items, so trips go by pairs. Its aisles overlap, and each basket keeps to one.
+func fewPairs(random *rand.Rand) (baskets [][]int64) {
+	for range 12_000 {
+		first := 10 * random.Int64N(120)
+		var basket []int64
+		for range 4 + random.IntN(12) {
+			basket = append(basket, first+int64(30*random.Float64()*random.Float64()))
+		}
+		baskets = append(baskets, basket)
+	}
+	return baskets
 }
 
 // trueAgreement returns the agreement of lists with the exact engine's, on every seventh query, evenly and by sales.

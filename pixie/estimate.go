@@ -26,6 +26,7 @@ type estimator struct {
 	missed       []float32 // their projection
 	outside      float32   // see rebalance
 
+	tinyItems  []uint32
 	departures []departure
 	products   [][2]float32
 	local      []float32
@@ -108,7 +109,7 @@ func (e *estimator) candidatesFor(p *pick) []uint32 {
 		e.push(e.Pushes + len(p.items))
 	}
 	wanted := max(e.Candidates, e.Candidates*p.want/e.k)
-	if e.isPlain() && !e.sets {
+	if e.isPlain() && !e.sets && len(e.trips.Touched) > 4*wanted { // A thin trip needs bestsellers to fill up.
 		wanted = p.want + (wanted-p.want)/4
 	}
 	found := e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.density, p)

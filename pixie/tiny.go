@@ -20,8 +20,7 @@ func (e *estimator) solveTiny(p *pick) {
 	if len(walkers.Touched) == 0 {
 		return
 	}
-	var items []uint32
-	var shares []float32
+	items, shares := e.tinyItems[:0], e.local
 	for left := 1.0; left > negligible; left *= 1 - e.options.Alpha {
 		settled := len(items) == len(walkers.Touched) && distance(items, shares, walkers.Sums) <= stillness*total
 		items, shares = append(items[:0], walkers.Touched...), shares[:0]
@@ -34,13 +33,12 @@ func (e *estimator) solveTiny(p *pick) {
 			break
 		}
 		visits.Add(items, shares, float32(left*e.options.Alpha))
-		for i, item := range items {
-			walkers.spread(item, shares[i])
-		}
+		walkers.spreadAll(items, shares)
 	}
 	for _, item := range visits.Touched {
 		p.offer(item, visits.Sums[item])
 	}
+	e.tinyItems, e.local = items, shares
 	walkers.reset()
 	visits.reset()
 }

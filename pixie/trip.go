@@ -5,6 +5,7 @@ import (
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/cache"
+	"github.com/alsobought/alsobought/internal/seq"
 )
 
 // firstTrip sums rows of T: where walkers stand after one round trip.
@@ -18,8 +19,9 @@ type firstTrip struct {
 	owing  []uint32  // the giants that owe any
 
 	// These are made on first use.
-	byBasket *sparse.Accumulator
-	whole    *firstTrip
+	byBasket  *sparse.Accumulator
+	inBaskets []float32
+	whole     *firstTrip
 }
 
 // newFirstTrip returns an empty sum, given the length of a giant's ends. With 0, it leaves nothing out.
@@ -28,12 +30,15 @@ func (c *chain) newFirstTrip(end int) *firstTrip {
 	return &firstTrip{Accumulator: sparse.NewAccumulator(len(c.mass)), chain: c, giants: g, owed: make([]float32, c.graph.Baskets.Height()-g.first)}
 }
 
-// spreadQuery adds the trip of a whole query. It gathers the walkers by basket first, so that a
-// basket is read once however many of the query's items it holds.
-func (f *firstTrip) spreadQuery(p *pick) {
-	if len(p.items) == 1 || f.chain.pairs.complete() {
-		for i, item := range p.items {
-			f.spread(item, sparse.At(p.weights, i))
+// spreadQuery adds the trip of a whole query.
+func (f *firstTrip) spreadQuery(p *pick) { f.spreadAll(p.items, p.weights) }
+
+// spreadAll adds the trips of the walkers on several items. It gathers them by basket first, so that a
+// basket is read once however many of the items it holds.
+func (f *firstTrip) spreadAll(items []uint32, walkers []float32) {
+	if len(items) == 1 || f.chain.pairs.complete() {
+		for i, item := range items {
+			f.spread(item, sparse.At(walkers, i))
 		}
 		return
 	}
@@ -41,19 +46,20 @@ func (f *firstTrip) spreadQuery(p *pick) {
 		f.byBasket = sparse.NewAccumulator(len(f.chain.flow))
 	}
 	defer f.byBasket.Reset()
-	for i, item := range p.items {
-		if walkers := sparse.At(p.weights, i); walkers > 0 {
-			holders, weights := f.chain.graph.Holders.Row(int(item))
-			f.byBasket.Add(holders, weights, walkers*f.chain.perMass[item])
+	starts, runs := f.chain.graph.Holders.Starts, f.runs[:0]
+	for i, item := range items {
+		if share := sparse.At(walkers, i) * f.chain.perMass[item]; share > 0 {
+			runs = append(runs, sparse.Run{From: starts[item], To: starts[item+1], Weight: share})
 		}
 	}
+	f.byBasket.AddRuns(f.chain.graph.Holders, runs)
 	holders := f.byBasket.Touched
 	slices.Sort(holders)
-	weights := make([]float32, len(holders))
+	f.inBaskets = seq.Resize(f.inBaskets, len(holders))
 	for i, basket := range holders {
-		weights[i] = f.byBasket.Sums[basket]
+		f.inBaskets[i] = f.byBasket.Sums[basket]
 	}
-	f.spreadBaskets(holders, weights, 1)
+	f.spreadBaskets(holders, f.inBaskets, 1)
 }
 
 // spread adds the trip of walkers who start at item.

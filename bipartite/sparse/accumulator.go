@@ -9,8 +9,9 @@ import (
 const (
 	// least is the smallest amount that an Accumulator adds. A sum of zero then always means untouched.
 	least = 0x1p-126
-	// overrun is how far past the end flatten may write.
-	overrun = 8
+	// Short runs are written out one after another, up to mostFlattened entries at a time, so that
+	// their sums can be fetched ahead. That may write overrun entries past the end.
+	mostFlattened, overrun = 1 << 13, 8
 	// cachedSums is the most sums for which fetching ahead does not pay.
 	cachedSums = 1 << 16
 )
@@ -21,7 +22,7 @@ type Accumulator struct {
 	Sums    []float32 // by column
 	Touched []uint32  // the columns whose sums are not zero
 
-	columns []uint32 // some runs' entries, written out
+	columns []uint32 // of the flattened runs
 	values  []float32
 }
 
@@ -37,16 +38,26 @@ type Run struct {
 	Weight   float32
 }
 
+func (r Run) len() int { return int(r.To - r.From) }
+
 // AddRuns adds stretches of m, which is no wider than the accumulator. While it reads one it fetches
 // the next few, so pass many at once.
 func (a *Accumulator) AddRuns(m *Matrix[float32], runs []Run) {
-	entries := 0
-	for _, run := range runs {
-		entries += int(run.To - run.From)
+	for len(runs) > 0 {
+		count, entries := 0, 0
+		for ; count < len(runs) && entries+runs[count].len() <= mostFlattened; count++ {
+			entries += runs[count].len()
+		}
+		if run := runs[0]; count == 0 {
+			a.Add(m.Columns[run.From:run.To], seq.Span(m.Values, int(run.From), int(run.To)), run.Weight)
+			runs = runs[1:]
+			continue
+		}
+		a.columns, a.values = seq.Resize(a.columns, entries+overrun), seq.Resize(a.values, entries+overrun)
+		flatten(a.columns, a.values, runs[:count], m.Columns, m.Values)
+		a.Add(a.columns[:entries], a.values, 1)
+		runs = runs[count:]
 	}
-	a.columns, a.values = seq.Resize(a.columns, entries+overrun), seq.Resize(a.values, entries+overrun)
-	flatten(a.columns, a.values, runs, m.Columns, m.Values)
-	a.Add(a.columns[:entries], a.values, 1)
 }
 
 // AddRunsUnlisted is AddRuns for a sum that touches a good part of all columns, and is twice as fast.

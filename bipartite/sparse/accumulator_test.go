@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 
 	"github.com/alsobought/alsobought/bipartite/dense"
+	"github.com/alsobought/alsobought/internal/seq"
 )
 
 func TestAccumulatorSumsRowsAndListsEachColumnOnce(t *testing.T) {
@@ -41,6 +42,27 @@ func TestAccumulatorSumsRowsAndListsEachColumnOnce(t *testing.T) {
 				t.Fatalf("%d rows: got %v, want %v", count, sums.Sums, want)
 			}
 			sums.Reset()
+		}
+	})
+}
+
+func TestAccumulatorTakesRunsOfAnyLength(t *testing.T) {
+	withEachKernel(t, func(t *testing.T, random *rand.Rand, weighted bool) {
+		const width = 2 * cachedSums
+		m := &Matrix[float32]{Width: width, Starts: []uint32{0, width}, Columns: seq.Count(width)}
+		if weighted {
+			m.Values = slices.Repeat([]float32{2}, width)
+		}
+		sums, want := NewAccumulator(width), make([]float32, width)
+		var runs []Run
+		for _, length := range []uint32{0, 1, mostFlattened - 1, 7, mostFlattened + 1, mostFlattened, 9, 0} {
+			runs = append(runs, Run{width - length, width, float32(1 + random.IntN(4))})
+			for column := width - length; column < width; column++ {
+				want[column] += runs[len(runs)-1].Weight * At(m.Values, 0)
+			}
+		}
+		if sums.AddRuns(m, runs); !slices.Equal(sums.Sums, want) || len(sums.Touched) != mostFlattened+1 {
+			t.Errorf("it touched %d columns, and the last are %v, not %v", len(sums.Touched), sums.Sums[width-10:], want[width-10:])
 		}
 	})
 }

@@ -47,9 +47,9 @@ func (c *console) configure(config jobs.Config) {
 func (c *console) watch(ctx context.Context) context.Context {
 	if c.terminal && c.json == nil {
 		c.status.terminal = os.Stderr
-		return progress.Watch(ctx, &c.status)
+		ctx = progress.Watch(ctx, &c.status)
 	}
-	return ctx
+	return progress.Watch(ctx, tidy{progress.From(ctx)})
 }
 
 func (c *console) summarize(summary *jobs.Summary, failure error) {
