@@ -26,7 +26,7 @@ type model struct {
 	promises      []promise
 	bestsellers   *sparse.Matrix[float32] // each large component's listable items
 
-	neighbours lazy[row] // the largest entries of each item's row of T, off the diagonal
+	neighbours lazy[neighbours]
 }
 
 // traits keeps together what scoring a candidate reads, so that it costs one cache miss.
@@ -48,7 +48,7 @@ func (t *task) newModel(ctx context.Context, e effort, known neighbourTables) (*
 		traits: memory.MakeRecords[traits](items),
 	}
 	if known[e.Reach] == nil {
-		known[e.Reach] = make(lazy[row], items)
+		known[e.Reach] = make(lazy[neighbours], items)
 	}
 	m.neighbours, m.bestsellers = known[e.Reach], m.parts.members(t.worth)
 	for _, value := range smooth.values {

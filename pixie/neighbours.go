@@ -7,8 +7,14 @@ import (
 	"github.com/alsobought/alsobought/internal/cache"
 )
 
+// neighbours is the largest entries of one item's row of T, off the diagonal.
+type neighbours struct {
+	items []uint32
+	trip  []float32
+}
+
 // neighbourTables lets the models of one reach share the neighbours that any of them has found.
-type neighbourTables map[int]lazy[row]
+type neighbourTables map[int]lazy[neighbours]
 
 // lazy holds a value for each item, worked out on first use. Two workers may both do so, to the same result.
 type lazy[T any] []atomic.Pointer[T]
@@ -22,13 +28,13 @@ func (l lazy[T]) of(item uint32, find func(item uint32) *T) *T {
 	return value
 }
 
-func (e *estimator) findNeighbours(item uint32) *row {
+func (e *estimator) findNeighbours(item uint32) *neighbours {
 	defer e.spare.reset()
 	e.spare.spread(item, 1)
 	strongest := e.spareList.strongest(e.spare.Accumulator, e.Reach)
 	items := slices.Clone(slices.DeleteFunc(strongest, func(other uint32) bool { return other == item }))
-	found := &row{items, make([]float32, len(items))}
-	e.spare.read(found.values, items)
+	found := &neighbours{items, make([]float32, len(items))}
+	e.spare.read(found.trip, items)
 	return found
 }
 
@@ -36,20 +42,20 @@ func (e *estimator) findNeighbours(item uint32) *row {
 type departure struct {
 	item    uint32
 	walkers float32
-	row
+	neighbours
 }
 
 // depart makes the trips that e.departures lists.
 func (e *estimator) depart() {
 	// Looking the rows up in a loop of their own lets the cache misses overlap.
 	for i, d := range e.departures {
-		e.departures[i].row = *e.neighbours.of(d.item, e.findNeighbours)
+		e.departures[i].neighbours = *e.neighbours.of(d.item, e.findNeighbours)
 	}
 	for i := range e.departures {
 		d, next := &e.departures[i], &e.departures[min(i+2, len(e.departures)-1)]
 		cache.FetchAll(next.items)
-		cache.FetchAll(next.values)
-		e.trips.Add(d.items, d.values, d.walkers)
+		cache.FetchAll(next.trip)
+		e.trips.Add(d.items, d.trip, d.walkers)
 		e.trips.AddAt(d.item, d.walkers*(e.stay[d.item]-e.smooth.leftover[d.item]))
 		e.noteDeparture(d.item, d.walkers)
 	}

@@ -1,31 +1,27 @@
 package pixie
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/parallel"
-	"github.com/alsobought/alsobought/internal/seq"
 )
 
-// row is some items, with a number for each.
-type row struct {
-	items  []uint32
-	values []float32
-}
-
 // pairs keeps rows of mass(i)·T(i,j) that are far shorter than the baskets that they sum. Those are
-// some bestsellers' rows or, where many buyers share few items, all. They take no more memory than the graph.
+// some bestsellers' rows or, where many buyers share few items, all. They take less memory than the graph.
 type pairs struct {
-	rows     lazy[row]
+	rows     lazy[sparse.PackedRow]
 	complete func() bool // whether all rows are kept
 	findAll  func()
 }
 
 func (c *chain) newPairs() pairs {
-	return pairs{make(lazy[row], c.graph.Items.Len()), sync.OnceValue(c.pairsFit), sync.OnceFunc(c.findAllPairs)}
+	items := c.graph.Items.Len()
+	if items > sparse.MaxPackedWidth {
+		return pairs{complete: func() bool { return false }}
+	}
+	return pairs{make(lazy[sparse.PackedRow], items), sync.OnceValue(c.pairsFit), sync.OnceFunc(c.findAllPairs)}
 }
 
 // pairsFit reports whether there are fewer pairs of items than edges, judging by a sample.
@@ -47,8 +43,8 @@ func (c *chain) pairsFit() bool {
 func (c *chain) keepsPairsOf(item uint32) bool {
 	const worthKeeping = 16 // additions for each item that a row could hold
 	holders, _ := c.graph.Holders.Row(int(item))
-	items := len(c.mass)
-	return int(item) < len(c.graph.Baskets.Columns)/(2*items) && c.additions(holders) > worthKeeping*items || c.pairs.complete()
+	items := len(c.pairs.rows)
+	return items > 0 && int(item) < len(c.graph.Baskets.Columns)/(2*items) && c.additions(holders) > worthKeeping*items || c.pairs.complete()
 }
 
 func (c *chain) findAllPairs() {
@@ -60,14 +56,14 @@ func (c *chain) findAllPairs() {
 	})
 }
 
-func (f *firstTrip) findPairs(item uint32) *row {
+func (f *firstTrip) findPairs(item uint32) *sparse.PackedRow {
 	if f.whole == nil {
 		f.whole = f.chain.newFirstTrip(0)
 	}
 	defer f.whole.reset()
 	holders, weights := f.chain.graph.Holders.Row(int(item))
 	f.whole.spreadBaskets(holders, weights, 1)
-	return &row{slices.Clone(f.whole.Touched), seq.Gather(f.whole.Sums, f.whole.Touched)}
+	return f.whole.Pack()
 }
 
 // multiplyPairs sets dst(j) to Σ src(i)·mass(i)·T(i,j) in each lane, on one thread.
@@ -77,8 +73,9 @@ func (c *chain) multiplyPairs(dst, src sparse.Panel) {
 		return
 	}
 	c.pairs.findAll()
+	lines, columns := &dense.Matrix{Height: len(src), Width: sparse.Lanes, Values: src.Values()}, make([]uint32, len(src))
 	for item := range dst {
 		kept := c.pairs.rows[item].Load()
-		sparse.Combine(dst[item][:], kept.items, kept.values, &dense.Matrix{Height: len(src), Width: sparse.Lanes, Values: src.Values()})
+		sparse.Combine(dst[item][:], kept.Columns(columns), kept.Values, lines)
 	}
 }

@@ -21,6 +21,7 @@ type firstTrip struct {
 	// These are made on first use.
 	byBasket  *sparse.Accumulator
 	inBaskets []float32
+	unpacked  []uint32
 	whole     *firstTrip
 }
 
@@ -68,7 +69,8 @@ func (f *firstTrip) spread(item uint32, walkers float32) {
 	case share <= 0:
 	case f.chain.keepsPairsOf(item):
 		kept := f.chain.pairs.rows.of(item, f.findPairs)
-		f.Add(kept.items, kept.values, share)
+		f.unpacked = kept.Columns(f.unpacked)
+		f.Add(f.unpacked, kept.Values, share)
 	default:
 		holders, weights := f.chain.graph.Holders.Row(int(item))
 		f.spreadBaskets(holders, weights, share)

@@ -41,6 +41,9 @@ func TestAccumulatorSumsRowsAndListsEachColumnOnce(t *testing.T) {
 			if !floats.EqualApprox(widened(sums.Sums[:width]), want, 1e-5) {
 				t.Fatalf("%d rows: got %v, want %v", count, sums.Sums, want)
 			}
+			if packed := sums.Pack(); !slices.Equal(packed.Columns(nil), sums.Touched) || !slices.Equal(packed.Values, seq.Gather(sums.Sums, sums.Touched)) {
+				t.Fatalf("%d rows were packed as %v", count, packed)
+			}
 			sums.Reset()
 		}
 	})

@@ -10,6 +10,7 @@ var (
 	addListed     = addListedGo
 	scatterRuns   = scatterRunsGo
 	dots          = dotsGo
+	widen         = widenGo
 )
 
 func addGramGo(dst, src Panel, starts, columns []uint32, values, rowScale []float32) {
@@ -97,5 +98,12 @@ func dotsGo(products [][2]float32, rows []uint32, matrix, x, y []float32) {
 			withY += value * y[lane]
 		}
 		products[i] = [2]float32{withX, withY}
+	}
+}
+
+// widenGo fills dst from src. Its twin takes only a multiple of 8.
+func widenGo(dst []uint32, src []uint16) {
+	for i := range dst {
+		dst[i] = uint32(src[i])
 	}
 }

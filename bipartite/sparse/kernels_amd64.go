@@ -8,7 +8,7 @@ func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		rank = rankAVX2
 		addGram, combine, scalePanel = addGramAVX2, combineAVX2, scalePanelAVX2
-		firstReaching, dots = firstReachingAVX2, dotsAVX2
+		firstReaching, dots, widen = firstReachingAVX2, dotsAVX2, widenAVX2
 		flatten, addListed, scatterRuns = flattenAVX2, addListedAVX2, scatterRunsAVX2
 	}
 }
@@ -39,3 +39,6 @@ func firstReachingAVX2(panel Panel, factors []float32, floors *[Lanes]float32) i
 
 //go:noescape
 func rankAVX2(ranks, keys []uint32, first uint32)
+
+//go:noescape
+func widenAVX2(dst []uint32, src []uint16)

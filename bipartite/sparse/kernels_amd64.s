@@ -285,3 +285,22 @@ nextRow:
 	JGE  row
 	VZEROUPPER
 	RET
+
+// func widenAVX2(dst []uint32, src []uint16)
+TEXT ·widenAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ src_base+24(FP), SI
+	XORQ BX, BX
+	JMP  next
+
+eight:
+	VPMOVZXWD (SI)(BX*2), Y0
+	VMOVDQU   Y0, (DI)(BX*4)
+	ADDQ      $8, BX
+
+next:
+	CMPQ BX, CX
+	JLT  eight
+	VZEROUPPER
+	RET

@@ -67,6 +67,7 @@ func withEachKernel(t *testing.T, test func(t *testing.T, random *rand.Rand, wei
 	swap(t, &scatterRuns, scatterRunsGo)
 	swap(t, &firstReaching, firstReachingGo)
 	swap(t, &dots, dotsGo)
+	swap(t, &widen, widenGo)
 	t.Run("portable", both)
 }
 
