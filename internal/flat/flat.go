@@ -30,6 +30,7 @@ const (
 	FieldMetadata   Slot = 6
 
 	BatchLength         Slot = 0
+	BatchNodes          Slot = 1
 	BatchBuffers        Slot = 2
 	BatchVariadicCounts Slot = 4
 

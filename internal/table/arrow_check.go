@@ -127,6 +127,11 @@ func (c *ipcCheck) batchRows(batch flat.Table, views int) (int64, error) {
 			return 0, damaged("a batch claims more buffers than it lists")
 		}
 	}
+	for node := range slices.Chunk(batch.Vector(flat.BatchNodes, 16), 16) { // a column's length, and its count of nulls
+		if length := binary.LittleEndian.Uint64(node); length > uint64(maxArrowBuffer(c.size)) {
+			return 0, damaged("a column claims %d values", length)
+		}
+	}
 	rows := batch.Int64(flat.BatchLength)
 	if rows < 0 || rows > maxArrowBuffer(c.size) {
 		return 0, damaged("a batch claims %d rows", rows)

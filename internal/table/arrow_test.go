@@ -121,6 +121,15 @@ func TestABatchMustCountTheBuffersOfEachView(t *testing.T) {
 	}
 }
 
+// Values of no width have no buffer that would end the walk over them.
+func TestAColumnOfEndlessLengthIsRefused(t *testing.T) {
+	node := func(length uint64) []byte {
+		return append(binary.LittleEndian.AppendUint64(nil, length), 1, 0, 0, 0, 0, 0, 0, 0)
+	}
+	stream := ipcOf(t, recordOf("code", arrayOf(&arrow.FixedSizeBinaryType{}, `["", "", null]`)))[1]
+	wantRefusal(t, save(t.TempDir(), "codes.arrow", bytes.ReplaceAll(stream, node(3), node(1<<50))), fault.Data, "a column claims")
+}
+
 // rarerTypes has what mixedRecord lacks.
 func rarerTypes() arrow.Record {
 	return recordOf("price at day gift code name",
