@@ -47,7 +47,7 @@ func (t *task) calibrate(ctx context.Context, known neighbourTables) (trial, err
 	reference := t.newReference()
 	s := &search{task: t, work: work, reference: reference, check: t.newCheck(reference), neighbours: known}
 	best, err := s.begin(ctx)
-	for err == nil && best.model != nil && (best.shortfall > 0 || s.certaintyIsCheap()) {
+	for err == nil && best.model != nil && (best.shortfall > 0 || s.certaintyIsCheap(best.model.effort)) {
 		if best.shortfall > 0 {
 			best, err = s.improve(ctx, best)
 		} else {
@@ -139,10 +139,10 @@ func (s *search) improve(ctx context.Context, current trial) (trial, error) {
 	return best, nil
 }
 
-// certaintyIsCheap reports whether a larger sample costs next to nothing. A small one can miss the
-// few queries that go badly, and then understates its own error too.
-func (s *search) certaintyIsCheap() bool {
-	return len(s.check.rows) < largestSample && s.reference.cost(s.check.growth(), s.work) <= nextToNothing
+// certaintyIsCheap reports whether a larger sample costs little beside the lists. A small one can miss
+// the few queries that go badly, and then understates its own error too.
+func (s *search) certaintyIsCheap(e effort) bool {
+	return len(s.check.rows) < largestSample && s.reference.cost(s.check.growth(), s.work) <= max(nextToNothing, s.work.cost(e)/12)
 }
 
 // helps reports whether next clears the target, or is better than current by more than a place or two.

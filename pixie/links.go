@@ -9,6 +9,7 @@ import (
 
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/fault"
+	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/settings"
 	"github.com/alsobought/alsobought/pixie/pagerank"
 )
@@ -25,9 +26,9 @@ func (s *Scorer) links() (pagerank.Graph[float32], error) {
 	}
 	both := &sparse.Matrix[float32]{
 		Width:   items + baskets.Height(),
-		Starts:  slices.Concat(holders.Starts[:items], baskets.Starts),
-		Columns: slices.Concat(holders.Columns, baskets.Columns),
-		Values:  slices.Concat(holders.Values, baskets.Values),
+		Starts:  concat(holders.Starts[:items], baskets.Starts),
+		Columns: concat(holders.Columns, baskets.Columns),
+		Values:  concat(holders.Values, baskets.Values),
 	}
 	for i := range edges {
 		both.Columns[i] += uint32(items)
@@ -89,4 +90,12 @@ func rankItems(ctx context.Context, links pagerank.Graph[float32], items int, te
 	scores := slices.Clone(ranking.Scores[:items])
 	floats.Scale(1/floats.Sum(scores), scores)
 	return pagerank.Ranking{Scores: scores, Step: scaled(ranking.Step)}, nil
+}
+
+// concat is slices.Concat in memory that the guard knows of. It keeps nil values nil.
+func concat[T memory.Plain](first, second []T) []T {
+	if first == nil {
+		return nil
+	}
+	return append(append(memory.Make[T](len(first) + len(second))[:0], first...), second...)
 }

@@ -12,13 +12,28 @@ import (
 	"github.com/alsobought/alsobought/internal/words"
 )
 
+func listBytes(lists int, length float64) int64 {
+	return int64(float64(lists) * (2*float64(unsafe.Sizeof([]topk.Entry{})) + length*float64(unsafe.Sizeof(topk.Entry{}))))
+}
+
+// foreseeRoom tells the memory guard what the task is likely to take, so that a refusal at any
+// step from here on names enough for all of them.
+func (t *task) foreseeRoom(ctx context.Context) error {
+	perItem := int64(640) // for its neighbours, or else its place in the check's panels
+	if t.hasSets() {
+		perItem *= 2
+	}
+	return memory.Need{
+		Likely: listBytes(t.queries.Height(), float64(t.k)) + perItem*int64(len(t.mass)),
+		For:    words.Grouped(t.queries.Height()) + " lists", Cure: "lower output.top_k",
+	}.Check(ctx)
+}
+
 // checkRoom refuses to make the rows' lists if the memory limit cannot hold them.
 // Lists may be far shorter than k, so where full ones would not fit, a sample tells their length.
 func (t *task) checkRoom(ctx context.Context, p plan, rows []uint32) error {
 	const sampleSize = 256
-	bytesFor := func(length float64) int64 {
-		return int64(float64(len(rows)) * (2*float64(unsafe.Sizeof(rows)) + length*float64(unsafe.Sizeof(topk.Entry{}))))
-	}
+	bytesFor := func(length float64) int64 { return listBytes(len(rows), length) }
 	if len(rows) <= sampleSize || memory.Fits(ctx, bytesFor(float64(t.k))) {
 		return nil
 	}

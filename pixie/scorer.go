@@ -112,6 +112,9 @@ func (s *Scorer) Related(ctx context.Context, request Request) (*Result, error) 
 // prepare sets up a task, and gets the engine ready for it.
 func (s *Scorer) prepare(ctx context.Context, queries *sparse.Matrix[float32], sales []uint32, request Request) (*task, plan, error) {
 	t, err := s.newTask(queries, sales, request)
+	if err == nil {
+		err = t.foreseeRoom(ctx)
+	}
 	if err != nil {
 		return nil, plan{}, err
 	}
