@@ -89,9 +89,9 @@ func printRanked(out io.Writer, rows int, results []result) error {
 	plain := results[0].cpu.Seconds()
 	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(b.cpu, a.cpu) })
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintf(table, "\nx run\tCPU s\twall s\tpeak MiB\t  %d rows\n", rows)
+	fmt.Fprintf(table, "\nx run\tCPU s\twall s\tpeak MiB\toutput rows\t  %d rows\n", rows)
 	for _, r := range results {
-		fmt.Fprintf(table, "%.1f\t%.2f\t%.2f\t%d\t  %s\n", r.cpu.Seconds()/plain, r.cpu.Seconds(), r.wall.Seconds(), r.peak>>20, r.name)
+		fmt.Fprintf(table, "%.1f\t%.2f\t%.2f\t%d\t%d\t  %s\n", r.cpu.Seconds()/plain, r.cpu.Seconds(), r.wall.Seconds(), r.peak>>20, r.rows, r.name)
 	}
 	return table.Flush()
 }

@@ -13,13 +13,17 @@ import (
 	"time"
 
 	"github.com/alsobought/alsobought/internal/memory"
+	"github.com/alsobought/alsobought/internal/table"
 )
+
+const output = "related.parquet"
 
 // result is what one case took.
 type result struct {
 	name      string
 	cpu, wall time.Duration
 	peak      int64
+	rows      int64 // in the output, if there is one
 }
 
 // timeCases times the plain run, and then the chosen cases, on shops of one size.
@@ -65,6 +69,9 @@ func (b bench) timeCase(ctx context.Context, c benchCase, way string, rows int) 
 	if err != nil && r.cpu > b.timeout*9/10 {
 		r.name, err = " (timed out)", nil
 	}
+	if written, err := table.Open(ctx, []string{filepath.Join(folder, output)}); err == nil {
+		r.rows, _ = written.Rows()
+	}
 	return r, err
 }
 
@@ -83,7 +90,7 @@ func (b bench) command(ctx context.Context, way, line string) *exec.Cmd {
 		words = append(words, "input.path=../purchases")
 	}
 	if !strings.Contains(line, "output.path=") {
-		words = append(words, "output.path=related.parquet")
+		words = append(words, "output.path="+output)
 	}
 	if way == "api" {
 		return child(ctx, call, words...)
