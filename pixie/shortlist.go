@@ -12,8 +12,9 @@ import (
 // shortlist narrows down the items that an accumulator touched. Its results are in no order, and
 // valid until its next call.
 type shortlist struct {
-	sieve  topk.Sieve
-	scores []float32
+	sieve   topk.Sieve
+	scores  []float32
+	inScope []uint32
 }
 
 // strongest returns the items with the largest sums: n or a few more, if there are so many.
@@ -29,14 +30,32 @@ func (s *shortlist) strongest(from *sparse.Accumulator, n int) []uint32 {
 // promising returns the items with the best rough scores among those that p allows: n or more,
 // if there are so many.
 func (s *shortlist) promising(from *sparse.Accumulator, n int, promises []promise, weight float32, p *pick) []uint32 {
-	s.scores = seq.Resize(s.scores, len(from.Touched))
-	roughScores(s.scores, from.Touched, from.Sums, promises, weight)
-	for asked := n + len(p.items); ; asked *= 4 {
-		found := s.sieve.Top(from.Touched, s.scores, asked)
+	items := from.Touched
+	for round, asked := 0, n+len(p.items); ; round, asked = round+1, 4*asked {
+		// Where the best were mostly barred, it is quicker to start from what may be allowed.
+		narrowed := round == 1 && s.narrow(from, p)
+		if narrowed {
+			items, asked = s.inScope, asked/4
+		}
+		if round == 0 || narrowed {
+			s.scores = seq.Resize(s.scores, len(items))
+			roughScores(s.scores, items, from.Sums, promises, weight)
+		}
+		found := s.sieve.Top(items, s.scores, asked)
 		all := len(found) < asked
 		cache.Fetch(p.worth, found)
 		if found = slices.DeleteFunc(found, func(item uint32) bool { return !p.allows(item) }); all || len(found) >= n {
 			return found
 		}
 	}
+}
+
+// narrow sets s.inScope to the touched items of p's scope, if it has one that is the shorter to go through.
+func (s *shortlist) narrow(from *sparse.Accumulator, p *pick) bool {
+	scope, known := p.scope()
+	if !known || len(scope) > len(from.Touched) {
+		return false
+	}
+	s.inScope = slices.DeleteFunc(append(s.inScope[:0], scope...), func(item uint32) bool { return from.Sums[item] == 0 })
+	return true
 }
