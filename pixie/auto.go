@@ -2,6 +2,7 @@ package pixie
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/alsobought/alsobought/internal/progress"
 )
@@ -13,35 +14,37 @@ const (
 )
 
 // planAuto finds a cheap effort whose lists agree with the exact ones as well as the options demand.
-// No one effort suits all data, so it tries them on a sample, and ends with the exact engine if it must.
-func planAuto(ctx context.Context, t *task) (plan, error) {
+// No one effort suits all data, so it tries them on a sample, and ends with whole trips if it must.
+func planAuto(ctx context.Context, t *task) (p plan, err error) {
 	known := neighbourTables{}
 	found, ok := t.recall()
 	if !ok {
-		best, err := t.calibrate(ctx, known)
+		if found, err = t.calibrate(ctx, known); err != nil {
+			return plan{}, err
+		}
+		t.remember(found)
+		t.factors.keepOnly(func(rank int) bool { return rank == found.Effort.Rank || t.calibrations.uses(rank) })
+	}
+	switch {
+	case found.Exact:
+		return planExact(ctx, t)
+	case found.WholeTrips > 0:
+		p = t.powerPlan(found.WholeTrips)
+	default:
+		m, err := t.newModel(ctx, found.Effort, known)
 		if err != nil {
 			return plan{}, err
 		}
-		found = t.remember(best)
-		t.factors.keepOnly(func(rank int) bool { return rank == found.Effort.Rank || t.calibrations.uses(rank) })
+		p = m.plan()
 	}
-	if found.Exact {
-		return planExact(ctx, t)
-	}
-	m, err := t.newModel(ctx, found.Effort, known)
-	if err != nil {
-		return plan{}, err
-	}
-	p := m.plan()
 	p.agreement = found.Agreement
 	return p, nil
 }
 
-// calibrate returns the trial that clears the target, or one without a model if only the exact engine will do.
-func (t *task) calibrate(ctx context.Context, known neighbourTables) (trial, error) {
+func (t *task) calibrate(ctx context.Context, known neighbourTables) (calibration, error) {
 	work := t.workload()
 	if t.options.Agreement == 1 || work.exactCost() <= smallJob || !work.allows(work.firstEffort()) {
-		return trial{}, nil
+		return calibration{Exact: true}, nil
 	}
 	defer progress.Begin(ctx, "calibrate", 0).End()
 	reference := t.newReference()
@@ -54,7 +57,22 @@ func (t *task) calibrate(ctx context.Context, known neighbourTables) (trial, err
 			best, err = s.widen(ctx, best)
 		}
 	}
-	return best, err
+	switch {
+	case err != nil:
+		return calibration{}, err
+	case best.model == nil:
+		return s.giveUp(ctx)
+	}
+	best.Effort = best.model.String()
+	return calibration{Effort: best.model.effort, Agreement: best.Agreement}, nil
+}
+
+// giveUp does for every query what the reference did for the sample.
+func (s *search) giveUp(ctx context.Context) (calibration, error) {
+	trips := s.reference.mostTrips
+	v, err := s.check.judge(ctx, s.task.powerPlan(trips))
+	v.Effort = fmt.Sprintf("%d whole trips", 1+trips)
+	return calibration{Exact: trips == 0 || v.shortfall > 0, WholeTrips: trips, Agreement: v.Agreement}, err
 }
 
 type search struct {
@@ -79,19 +97,21 @@ func (s *search) begin(ctx context.Context) (trial, error) {
 	if err := s.check.grow(ctx, both); err != nil {
 		return trial{}, err
 	}
-	best, err := s.try(ctx, s.work.firstEffort())
+	first := s.work.firstEffort()
+	s.work.ceiling = min(s.work.ceiling, s.work.wholeCost(1+s.reference.mostTrips))
+	best, err := s.try(ctx, first)
 	if err != nil || best.shortfall <= farShort || best.model.Rank > 0 {
 		return best, err
 	}
-	first := best
-	for _, leap := range s.work.leaps(first.model.effort) {
+	enough := min(farShort, best.shortfall/2)
+	for _, leap := range s.work.leaps(first) {
 		from := best.model.effort
 		to := from.atLeast(leap)
 		if !s.work.allows(to) {
 			break
 		}
 		next, err := s.try(ctx, to)
-		if err != nil || next.shortfall <= min(farShort, first.shortfall/2) {
+		if err != nil || next.shortfall <= enough {
 			return next, err
 		}
 		if next.shortfall <= best.shortfall*3/4 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -99,13 +100,33 @@ func TestAutoHoldsItsAgreementAndReportsIt(t *testing.T) {
 	}
 }
 
-// Where the lists lie beyond the first trip, more effort has to bring them closer, or only the quadratic engine is left.
-func TestAutoNeedsNoExactEngineForLongListsOnSparseData(t *testing.T) {
+// Where the lists lie beyond the first trip, more effort has to bring them closer, or only whole trips are left.
+func TestMoreEffortBringsLongListsOnSparseDataCloser(t *testing.T) {
 	graph, options, request := shapes()["sparse"], pixie.DefaultOptions(), pixie.Request{TopK: 50}
+	agreementAt := func(effort pixie.Effort) float64 {
+		lists, err := newScorer(t, graph, options).RelatedAt(t.Context(), request, effort)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return math.Min(trueAgreement(t, graph, options, request, lists))
+	}
+	little := agreementAt(pixie.Effort{Rank: 64, Candidates: 120, Reach: 48})
+	much := agreementAt(pixie.Effort{Rank: 64, Candidates: 240, Reach: 144, Pushes: 192, Rounds: 8})
+	if little >= options.Agreement || much < options.Agreement {
+		t.Errorf("the agreement goes from %.3f to %.3f", little, much)
+	}
+}
+
+func TestAutoMakesAFewWholeTripsWhereNoEstimateWillDo(t *testing.T) {
+	graph, options := shapes()["sparse"], pixie.DefaultOptions()
+	request := pixie.Request{TopK: 20, Filter: pixie.Filter{Listable: make([]bool, graph.Items.Len())}}
+	for item := range request.Filter.Listable {
+		request.Filter.Listable[item] = item%40 == 39
+	}
 	result := related(t, graph, options, request)
-	anyItem, bySales := trueAgreement(t, graph, options, request, result.Entries)
-	if result.Agreement.Sample == 0 || min(anyItem, bySales) < options.Agreement {
-		t.Errorf("the effort is %q, and the agreement %.3f and %.3f", result.Agreement.Effort, anyItem, bySales)
+	agreement := math.Min(trueAgreement(t, graph, options, request, result.Entries))
+	if !strings.HasSuffix(result.Agreement.Effort, "whole trips") || agreement < options.Agreement {
+		t.Errorf("the effort is %q, and the agreement %.3f", result.Agreement.Effort, agreement)
 	}
 }
 

@@ -11,9 +11,10 @@ import (
 
 // calibration is where the auto engine's search ended for one task.
 type calibration struct {
-	Exact     bool // no effort would do
-	Effort    effort
-	Agreement Agreement
+	Exact      bool
+	WholeTrips int // if no effort would do: how many follow the first, for every query
+	Effort     effort
+	Agreement  Agreement
 }
 
 // calibrations spare a second search for the same task.
@@ -38,12 +39,7 @@ func (t *task) identity() (text string, known bool) {
 	return fmt.Sprintf("top %d, filter %s\n%s", t.k, filter, settings.Render(t.options, nil)), t.sales != nil && filter != ""
 }
 
-// remember keeps the trial that a search ended with.
-func (t *task) remember(best trial) calibration {
-	found := calibration{Exact: best.model == nil, Agreement: best.Agreement}
-	if best.model != nil {
-		found.Effort, found.Agreement.Effort = best.model.effort, best.model.String()
-	}
+func (t *task) remember(found calibration) {
 	if identity, known := t.identity(); known {
 		t.calibrations.mutex.Lock()
 		defer t.calibrations.mutex.Unlock()
@@ -52,7 +48,6 @@ func (t *task) remember(best trial) calibration {
 		}
 		t.calibrations.found[identity] = found
 	}
-	return found
 }
 
 func (t *task) recall() (calibration, bool) {

@@ -45,6 +45,7 @@ type workload struct {
 	sets         bool    // some queries have several items
 	alpha        float64
 	k            int
+	ceiling      float64 // the cost of doing without estimates
 }
 
 func (t *task) workload() workload {
@@ -58,6 +59,7 @@ func (t *task) workload() workload {
 		length := baskets.Len(basket)
 		w.firstTrips += float64(length * min(length, giantLength(0)))
 	}
+	w.ceiling = w.exactCost()
 	return w
 }
 
@@ -73,9 +75,16 @@ func (w workload) passCost() float64 {
 	return (entries + 15*w.items) * w.crowding()
 }
 
-func (w workload) exactCost() float64 {
-	trips := math.Ceil(math.Log(negligible) / math.Log1p(-w.alpha))
-	return math.Ceil(w.queries/sparse.Lanes) * max(1, trips) * w.passCost()
+// wholeCost is that of so many passes for every query.
+func (w workload) wholeCost(passes int) float64 {
+	return math.Ceil(w.queries/sparse.Lanes) * float64(passes) * w.passCost()
+}
+
+func (w workload) exactCost() float64 { return w.wholeCost(tripsToLeave(negligible, w.alpha)) }
+
+// tripsToLeave returns after how many trips the later ones hold at most this share of the visits.
+func tripsToLeave(share, alpha float64) int {
+	return int(min(math.MaxInt32, max(1, math.Ceil(math.Log(share)/math.Log1p(-alpha)))))
 }
 
 func (w workload) cost(e effort) float64 {
@@ -159,7 +168,7 @@ func (w workload) allows(e effort) bool {
 	}
 	numbers := 1<<26 + 8*w.edges
 	return float64(e.Rank) <= min(w.items/2, numbers/w.items) &&
-		float64(max(e.Candidates, e.Reach, e.Pushes)) <= 3*max(w.items, 256) && w.cost(e) < w.exactCost()
+		float64(max(e.Candidates, e.Reach, e.Pushes)) <= 3*max(w.items, 256) && w.cost(e) < w.ceiling
 }
 
 func (e effort) atLeast(o effort) effort {

@@ -58,9 +58,7 @@ type pushEngine struct {
 }
 
 // certainTrips returns how many whole trips bring every query within the tolerance.
-func (e *pushEngine) certainTrips() int {
-	return int(min(math.MaxInt32, max(1, math.Ceil(math.Log(e.tolerance)/math.Log1p(-e.options.Alpha)))))
-}
+func (e *pushEngine) certainTrips() int { return tripsToLeave(e.tolerance, e.options.Alpha) }
 
 // certifying returns the cheaper way to the tolerance.
 func (e *pushEngine) certifying(ctx context.Context) plan {

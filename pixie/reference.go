@@ -24,6 +24,7 @@ type reference struct {
 	truths        map[uint32]truth
 	idle          []*powerWalk
 	trips, panels int
+	mostTrips     int // that a panel took
 }
 
 type truth struct {
@@ -76,7 +77,7 @@ func (r *reference) solvePanel(ctx context.Context, picks []*pick) error {
 	for lane, p := range picks {
 		r.truths[uint32(p.row)] = truths[lane]
 	}
-	r.idle, r.trips, r.panels = append(r.idle, walk), r.trips+trips, r.panels+1
+	r.idle, r.trips, r.panels, r.mostTrips = append(r.idle, walk), r.trips+trips, r.panels+1, max(r.mostTrips, trips)
 	return nil
 }
 
@@ -101,7 +102,7 @@ func (r *reference) converge(ctx context.Context, walk *powerWalk, picks []*pick
 // relist brings lists up to the walk's last trip, and returns the share of their items that is new.
 // It leaves the estimated visits in the walk's spare panel.
 func (r *reference) relist(walk *powerWalk, picks []*pick, lists [][]topk.Entry) float64 {
-	r.estimate(walk, picks)
+	walk.estimate(picks)
 	for _, p := range picks {
 		p.reset(p.want)
 	}
@@ -118,27 +119,6 @@ func (r *reference) relist(walk *powerWalk, picks []*pick, lists [][]topk.Entry)
 		all += len(lists[lane])
 	}
 	return float64(fresh) / float64(max(1, all))
-}
-
-func (r *reference) estimate(walk *powerWalk, picks []*pick) {
-	copy(walk.next, walk.visits)
-	if walk.left <= negligible {
-		return
-	}
-	// The longer some walkers have stayed unsettled, the more slowly they settle.
-	fade := max(0, 1-1/(float64(walk.trips)+0.5))
-	lasting := walk.alpha * fade / (1 - (1-walk.alpha)*fade)
-	walk.next.Add(float32(walk.left*lasting), walk.walkers)
-	parts := r.task.components()
-	unsettled := sparse.NewPanel(parts.count)
-	for lane, p := range picks {
-		for i, item := range p.items {
-			unsettled[parts.of[item]][lane] += float32(walk.left*(1-lasting)) * sparse.At(p.weights, i)
-		}
-	}
-	for item, component := range parts.of {
-		walk.next[item:item+1].Add(parts.settled[item], unsettled[component:])
-	}
 }
 
 func (r *reference) truthsOf(walk *powerWalk, picks []*pick, lists [][]topk.Entry) []truth {
