@@ -130,6 +130,29 @@ func TestAutoMakesAFewWholeTripsWhereNoEstimateWillDo(t *testing.T) {
 	}
 }
 
+// Decay and quantities make some items very light, and nearly closed off from the rest.
+func TestAutoDoesNotMagnifyTheFactorsErrorForLightItems(t *testing.T) {
+	const lightItems = 40
+	random := rand.New(rand.NewPCG(8, 8))
+	baskets := shopBaskets(random, 2000, 6, 120, 70, 0)
+	weights := randomWeights(random, baskets)
+	for light := range int64(lightItems) {
+		baskets = append(baskets, []int64{islandGap + light, 100 + light})
+		weight := float32(math.Pow(10, -5*random.Float64()))
+		weights = append(weights, []float32{weight, weight / 100})
+	}
+	graph, options := graphtest.Weighted(baskets, weights), pixie.DefaultOptions()
+	lists, err := newScorer(t, graph, options).RelatedAt(t.Context(), pixie.Request{TopK: 20}, pixie.Effort{Rank: 64, Candidates: 60, Reach: 48})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for light := range int64(lightItems) {
+		if list, want := lists[graphtest.Item(graph, islandGap+light)], graphtest.Item(graph, 100+light); list[0].Item != want || list[1].Score > list[0].Score/5 {
+			t.Fatalf("the list starts with %v, and not with item %d far ahead", list[:2], want)
+		}
+	}
+}
+
 func TestAutoAgreesAmongTheAllowedItems(t *testing.T) {
 	graph, options := shapes()["aisles"], pixie.DefaultOptions()
 	request := pixie.Request{TopK: 20, Filter: pixie.Filter{Listable: make([]bool, graph.Items.Len())}}

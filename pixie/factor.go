@@ -8,8 +8,10 @@ import (
 
 	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
+	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/embed"
 	"github.com/alsobought/alsobought/internal/parallel"
+	"github.com/alsobought/alsobought/internal/seq"
 )
 
 // factorPasses returns how many passes solve a factor well enough. It only has to span the slow
@@ -103,23 +105,70 @@ func (c *chain) leadingEigenpairs(ctx context.Context, solver embed.Solver) (emb
 	})
 }
 
+// leftEigenvectors turns those of T's symmetric form into T's, in place.
+func (c *chain) leftEigenvectors(spectrum embed.Spectrum) *dense.Matrix {
+	parallel.Do(len(c.mass), 2048, func(_, from, to int) {
+		for item := from; item < to; item++ {
+			row, root := spectrum.Vectors.Row(item), sqrt(c.mass[item])
+			for k := range row {
+				row[k] *= root
+			}
+		}
+	})
+	return spectrum.Vectors
+}
+
 func (c *chain) newFactor(spectrum embed.Spectrum) *factor {
-	f := &factor{vectors: spectrum.Vectors, leftover: make([]float32, len(c.mass))}
+	f := &factor{vectors: c.leftEigenvectors(spectrum), leftover: make([]float32, len(c.mass))}
 	for _, value := range spectrum.Values {
 		f.values = append(f.values, float32(min(1, value)))
+	}
+	if len(f.values) > 0 {
+		c.dropImplausible(f)
 	}
 	settled := c.components().settled
 	parallel.Do(len(c.mass), 2048, func(_, from, to int) {
 		for item := from; item < to; item++ {
-			row, smooth, root := f.vectors.Row(item), settled[item], sqrt(c.mass[item])
+			row, own := f.vectors.Row(item), float32(0)
 			for k, value := range f.values {
-				smooth += value * row[k] * row[k]
-				row[k] *= root
+				own += value * row[k] * row[k]
 			}
-			f.leftover[item] = max(0, c.stay[item]-smooth)
+			f.leftover[item] = max(0, c.stay[item]-settled[item]-own*c.perMass[item])
 		}
 	})
 	return f
+}
+
+// dropImplausible clears the vector of an item from which L would send a good part of all who leave it to
+// a few heavy items. A light item that keeps most of its walkers has a slow direction of its own. A few passes
+// leave that mixed with the heavy items' directions, and dividing by its small mass magnifies the error.
+func (c *chain) dropImplausible(f *factor) {
+	const probes = 2 * sparse.Lanes
+	heavy := new(topk.Sieve).Top(seq.Count(len(c.mass)), c.mass, probes)
+	heavy = heavy[:min(len(heavy), probes)]
+	toHeavy, plausible := dense.New(len(f.values), probes), float32(0.5)
+	for probe, item := range heavy {
+		plausible += c.components().settled[item]
+		for k, value := range f.values {
+			toHeavy.Row(k)[probe] = value * f.vectors.Row(int(item))[k]
+		}
+	}
+	directions := seq.Count(len(f.values))
+	parallel.Do(len(c.mass), 2048, func(_, from, to int) {
+		sent := make([]float32, probes)
+		for item := from; item < to; item++ {
+			sparse.Combine(sent, directions, f.vectors.Row(item), toHeavy)
+			var total float32
+			for probe, other := range heavy {
+				if int(other) != item {
+					total += max(sent[probe], -sent[probe])
+				}
+			}
+			if total*c.perMass[item] > plausible*(1-c.stay[item]) {
+				clear(f.vectors.Row(item))
+			}
+		}
+	})
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -69,7 +69,7 @@ func (s *Scorer) projector(ctx context.Context) (*dense.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache.key, cache.vectors = key, s.newFactor(spectrum).vectors
+	cache.key, cache.vectors = key, s.leftEigenvectors(spectrum)
 	return cache.vectors, nil
 }
 
