@@ -37,6 +37,7 @@ var contract = map[string]func(*testing.T, subject){
 	"a few items alone":             checkSubset,
 	"filters act before the cut":    checkFilter,
 	"carts":                         checkCarts,
+	"own items":                     checkOwnItems,
 	"cancelling":                    checkCancel,
 }
 
@@ -197,6 +198,23 @@ func checkCarts(t *testing.T, s subject) {
 	}
 	if _, err := recommender.Cart(t.Context(), []uint32{2, 1}, nil); err == nil {
 		t.Error("a cart out of order was accepted")
+	}
+}
+
+// No item counts toward its own score, so it needs a companion in the cart that walkers can come from.
+func checkOwnItems(t *testing.T, s subject) {
+	a, b, apart := graphtest.Item(s.graph, 2*islandGap), graphtest.Item(s.graph, 2*islandGap+1), uint32(0)
+	carts := &sparse.Matrix[float32]{Starts: []uint32{0, 1, 4}, Columns: []uint32{apart, apart, min(a, b), max(a, b)}}
+	s.request.KeepOwn, s.request.TopK = true, s.graph.Items.Len()
+	result, err := newScorer(t, s.graph, s.options).Recommend(t.Context(), carts, s.request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	holds := func(row int, item uint32) bool {
+		return slices.ContainsFunc(result.Entries[row], func(entry topk.Entry) bool { return entry.Item == item })
+	}
+	if holds(0, apart) || holds(1, apart) || s.options.Engine != pixie.Embedding && !(holds(1, a) && holds(1, b)) {
+		t.Errorf("the lists of %v are %v", carts.Columns, result.Entries)
 	}
 }
 

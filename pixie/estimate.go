@@ -1,6 +1,8 @@
 package pixie
 
 import (
+	"slices"
+
 	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/cache"
@@ -117,6 +119,7 @@ func (e *estimator) candidatesFor(p *pick) []uint32 {
 		return found
 	}
 	for round, grew := 0, true; grew && round < mostRounds && p.lacks(len(found)); round++ {
+		p.settleOwn(func(items []uint32) { e.offer(p, slices.DeleteFunc(items, e.parts.tiny)) })
 		before := len(e.trips.Touched)
 		e.push(max(leastPushes, e.Pushes) + len(p.items))
 		found = e.shortlist.promising(e.trips.Accumulator, wanted, e.promises, e.density, p)

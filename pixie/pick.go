@@ -1,20 +1,9 @@
 package pixie
 
 import (
-	"slices"
-
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/internal/seq"
-)
-
-// ownItems says what a pick does with the items of its own query.
-type ownItems int
-
-const (
-	withoutOwn ownItems = iota
-	withOwn             // scored by the visits from the query's other items
-	onlyOwn             // to learn how often a walk visits its own start
 )
 
 // pick gathers one query's list from what an engine offers.
@@ -24,11 +13,11 @@ type pick struct {
 	weights []float32 // nil where all are 1; read them with sparse.At
 	want    int       // how many allowed items the engine must find, if it can
 
-	worth      []float32 // for each item, its score for one visit; 0 where it is never listed
-	own        ownItems
-	selfVisits map[uint32]float32 // for withOwn
-	judge      Judge              // may be nil
-	best       *topk.Selector
+	worth []float32 // for each item, its score for one visit; 0 where it is never listed
+	own   ownItems
+	self  *selfVisits // for withOwn
+	judge Judge       // may be nil
+	best  *topk.Selector
 }
 
 // begin turns the pick to a query and empties it.
@@ -43,6 +32,9 @@ func (p *pick) begin(queries *sparse.Matrix[float32], row, want int) {
 
 func (p *pick) reset(want int) {
 	p.want = want
+	if p.self != nil {
+		p.own = withOwn
+	}
 	p.best.Reset(want)
 }
 
@@ -84,7 +76,11 @@ func (p *pick) bars(item uint32) bool {
 	if len(p.items) > 1 {
 		own = seq.Holds(p.items, item)
 	}
-	return own && p.own == withoutOwn || !own && p.own == onlyOwn || p.judge != nil && !p.judge.Allows(item)
+	barred := p.own == onlyOwn
+	if own {
+		barred = p.own == withoutOwn || p.own == withOwn && !p.othersReach(item)
+	}
+	return barred || p.judge != nil && !p.judge.Allows(item)
 }
 
 // scope returns a set that holds every allowed item, if one is known.
@@ -105,19 +101,6 @@ func (p *pick) lacks(found int) bool {
 	}
 	_, known := p.scope()
 	return !known
-}
-
-// withoutSelf takes off the visits that an item of the query got from its own walk.
-func (p *pick) withoutSelf(item uint32, visits float32) float32 {
-	const rounding = 1e-4
-	at, own := slices.BinarySearch(p.items, item)
-	if !own {
-		return visits
-	}
-	if rest := visits - sparse.At(p.weights, at)*p.selfVisits[item]; rest > rounding*visits {
-		return rest
-	}
-	return 0
 }
 
 // appendList adds the pick's k best to list. It reports false if quotas left it short although

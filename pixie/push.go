@@ -146,12 +146,18 @@ func (e *pushEngine) wholePlan(trips int) plan {
 				walk.count()
 			}
 			offerPanel(walk.visits, picks)
-			for _, p := range picks {
+			for lane, p := range picks {
 				if trips >= e.certainTrips() || p.isFilledBy(len(p.best.Append(nil))) {
 					worst.add(walk.left)
 					continue
 				}
 				p.reset(p.want)
+				p.settleOwn(func(items []uint32) {
+					worst.add(walk.left)
+					for _, item := range items {
+						p.offer(item, walk.visits[item][lane])
+					}
+				})
 				if err := local().score(ctx, p, firstFloor, &worst); err != nil {
 					return err
 				}

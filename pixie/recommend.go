@@ -8,7 +8,6 @@ import (
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/bipartite/topk"
 	"github.com/alsobought/alsobought/internal/fault"
-	"github.com/alsobought/alsobought/internal/progress"
 	"github.com/alsobought/alsobought/internal/seq"
 )
 
@@ -86,19 +85,4 @@ func (s *Scorer) checkQueries(queries *sparse.Matrix[float32]) error {
 		}
 	}
 	return nil
-}
-
-// keepOwn lets the task list a query's own items. No item counts toward its own score, so it first
-// asks the same plan how often each one's walk visits its start.
-func (t *task) keepOwn(ctx context.Context, p plan) error {
-	items := seq.Distinct(t.queries.Columns)
-	alone := &task{Scorer: t.Scorer, queries: eachAlone(items, len(t.worth)), k: 1, worth: t.worth, own: onlyOwn}
-	lists, err := alone.lists(ctx, p, seq.Count(len(items)), progress.Unwatched)
-	t.own, t.selfVisits = withOwn, make(map[uint32]float32, len(items))
-	for _, list := range lists {
-		for _, self := range list {
-			t.selfVisits[self.Item] = self.Score / t.worth[self.Item]
-		}
-	}
-	return err
 }

@@ -18,9 +18,9 @@ type task struct {
 	k       int
 	filter  Filter
 
-	worth      []float32
-	own        ownItems
-	selfVisits map[uint32]float32
+	worth []float32
+	own   ownItems
+	self  *selfVisits // for withOwn
 }
 
 // hasSets reports whether the queries are histories or carts, which are longer than one item.
@@ -80,7 +80,7 @@ func (w *picker) fill(ctx context.Context, t *task, lists [][]topk.Entry, rows [
 		open := make([]*pick, 0, len(batch))
 		for i, row := range batch {
 			p := w.picks[i]
-			p.worth, p.own, p.selfVisits = t.worth, t.own, t.selfVisits
+			p.worth, p.own, p.self = t.worth, t.own, t.self
 			if p.begin(t.queries, int(row), t.k); len(p.items) > 0 {
 				open = append(open, p)
 			}
