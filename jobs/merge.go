@@ -52,7 +52,7 @@ func (j *job) claimMerged(ctx context.Context) ([]*list, error) {
 func (j *job) stageMerged(ctx context.Context, l *list, paths ...string) error {
 	files, err := j.source.Open(ctx, paths...)
 	if err != nil {
-		return fmt.Errorf("looking for shards: %w", err)
+		return fmt.Errorf("looking for shards, which 'run --shard' makes: %w", err)
 	}
 	all, err := shard.Check(ctx, files.Files())
 	if err != nil {

@@ -104,7 +104,7 @@ func TestRecommendRefusals(t *testing.T) {
 	for _, c := range []struct{ shop, carts, says string }{
 		{smallShop, "query_id,item_id\nc1,gone\n", `such as "gone"`},
 		{smallShop, "query_id,item_id,weight\nc1,tea,-1\n", "carts.csv"},
-		{smallShop, "query_id,item_id,weight\nc1,tea,1e300\n", "finite"},
+		{smallShop, "query_id,item_id,weight\nc1,tea,1e300\n", "carts.csv: the weight 1e+300 is past the limit"},
 		{smallShop, "cart,item_id\nc1,tea\n", "query_id"},
 		{"user_id,order_id,item_id\n,1,tea\n,1,cup\n", "", "--queries"},
 	} {

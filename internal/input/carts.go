@@ -2,9 +2,12 @@ package input
 
 import (
 	"context"
+	"slices"
 
+	"github.com/alsobought/alsobought/bipartite"
 	"github.com/alsobought/alsobought/bipartite/ids"
 	"github.com/alsobought/alsobought/bipartite/sparse"
+	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/table"
 )
 
@@ -23,6 +26,11 @@ func ReadCarts(ctx context.Context, files *table.Dataset) (*Carts, error) {
 	rows, err := readWeightedRows(ctx, files, usualWeightColumn, idColumn{"query_id", cure, &cartKeys}, idColumn{"item_id", cure, &itemKeys})
 	if err != nil {
 		return nil, err
+	}
+	for _, part := range rows.parts {
+		if at := slices.IndexFunc(part.Values, func(weight float64) bool { return weight > bipartite.MaxQuantity }); at >= 0 {
+			return nil, fault.Data.Errorf("%s: the weight %g is past the limit of %g: scale the weights down", files.Name(), part.Values[at], bipartite.MaxQuantity)
+		}
 	}
 	c := &Carts{Rows: rows.kept, Skipped: rows.skipped, parts: rows.parts}
 	cartParts, itemParts := rows.keys()

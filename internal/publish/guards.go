@@ -14,6 +14,7 @@ import (
 // error if one refuses and is not overruled. The newest purchase is zero if the data has no times.
 func (b *Batch) Judge(told *summary.Summary, newestPurchase, now time.Time) (findings []guard.Finding, err error) {
 	var refusals []string
+	counts := told.Counts()
 	for _, file := range b.Files {
 		if !file.staged || file.Footer.Shard != nil { // One shard may rightly be empty. The merged lists are judged.
 			continue
@@ -28,6 +29,9 @@ func (b *Batch) Judge(told *summary.Summary, newestPurchase, now time.Time) (fin
 			if !verdict.Passed {
 				refusals = append(refusals, file.Path+": "+verdict.Detail)
 			}
+		}
+		if file.Rows() == 0 && counts != "" {
+			refusals = append(refusals, "to see what emptied it: "+counts)
 		}
 	}
 	if len(refusals) == 0 || b.Force {

@@ -61,6 +61,17 @@ func (s *Summary) Warn(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
+// Counts spells, on one line, the numbers so far that are not zero.
+func (s *Summary) Counts() string {
+	var counts []string
+	for _, fact := range s.Facts {
+		if fact.Number != 0 {
+			counts = append(counts, fact.Label+" "+fact.String())
+		}
+	}
+	return strings.Join(counts, "; ")
+}
+
 // Adopt moves the facts and warnings of one part of the job into s, under that part's name.
 func (s *Summary) Adopt(name string, part *Summary) {
 	for _, fact := range part.Facts {
