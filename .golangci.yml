@@ -99,6 +99,7 @@ linters:
           list-mode: lax
           files: ["${config-path}/pixie/**", "${config-path}/embed/**", "${config-path}/bipartite/**", "${config-path}/internal/walker/**", "!$test"]
           allow:
+            - github.com/alsobought/alsobought/internal/cache
             - github.com/alsobought/alsobought/internal/cells
             - github.com/alsobought/alsobought/internal/fault
             - github.com/alsobought/alsobought/internal/memory

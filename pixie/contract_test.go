@@ -213,7 +213,7 @@ func checkOwnItems(t *testing.T, s subject) {
 	holds := func(row int, item uint32) bool {
 		return slices.ContainsFunc(result.Entries[row], func(entry topk.Entry) bool { return entry.Item == item })
 	}
-	if holds(0, apart) || holds(1, apart) || s.options.Engine != pixie.Embedding && !(holds(1, a) && holds(1, b)) {
+	if holds(0, apart) || holds(1, apart) || s.options.Engine != pixie.Embedding && (!holds(1, a) || !holds(1, b)) {
 		t.Errorf("the lists of %v are %v", carts.Columns, result.Entries)
 	}
 }

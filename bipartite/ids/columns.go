@@ -15,8 +15,8 @@ import (
 	"github.com/alsobought/alsobought/internal/parallel"
 )
 
-// MaxLength is the most bytes that an id may have.
-const MaxLength = 8192
+// maxLength is the most bytes that an id may have.
+const maxLength = 8192
 
 var errFraction = fault.Data.Errorf("an id has a fraction: ids are whole numbers or text, so check that this is the right column")
 
@@ -126,9 +126,9 @@ func (n *Interner) internSpelled(column arrow.Array, keys []uint32, spell func(r
 		for i := range values {
 			if hasNulls && column.IsNull(from+i) {
 				values[i] = ""
-			} else if values[i] = spell(from + i); len(values[i]) > MaxLength {
+			} else if values[i] = spell(from + i); len(values[i]) > maxLength {
 				return fault.Data.Errorf("an id is %d bytes long, past the limit of %d: check that this is the right column",
-					len(values[i]), MaxLength)
+					len(values[i]), maxLength)
 			}
 		}
 		n.internTexts(values, keys[from:], batch[:0])

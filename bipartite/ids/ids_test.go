@@ -118,7 +118,7 @@ func TestRefusalsDoNotShowTheID(t *testing.T) {
 		"an id has a fraction":               column(float, "777.5"),
 		"has a fraction":                     column(&arrow.Decimal128Type{Precision: 9, Scale: 1}, "777.5"),
 		"too large":                          column(float, fmt.Sprint(math.Inf(1))),
-		"past the limit of 8192":             column(text, strings.Repeat("7", ids.MaxLength+1)),
+		"past the limit of 8192":             column(text, strings.Repeat("7", 8193)),
 		"not bool":                           column(arrow.FixedWidthTypes.Boolean, "true"),
 	} {
 		_, _, err := ids.FromColumn(bad)

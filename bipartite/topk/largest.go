@@ -1,8 +1,8 @@
 package topk
 
-// Largest reorders keys and returns their first k, which are then the k largest, with the least of
+// largest reorders keys and returns their first k, which are then the k largest, with the least of
 // them last. It takes linear time on average. k is from 1 to len(keys).
-func Largest[K uint32 | uint64](keys []K, k int) []K {
+func largest[K uint32 | uint64](keys []K, k int) []K {
 	for rest, wanted := keys, k; len(rest) > 1; {
 		pivot := median(rest[0], rest[len(rest)/2], rest[len(rest)-1])
 		above := moveAbove(rest, pivot)

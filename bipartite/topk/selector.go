@@ -70,7 +70,7 @@ func (s *Selector) keep(item uint32, score float32) {
 
 func (s *Selector) trim() {
 	if len(s.keys) > s.k {
-		s.keys = Largest(s.keys, s.k)
+		s.keys = largest(s.keys, s.k)
 		s.floor = scoreOf(s.keys[s.k-1])
 	}
 }

@@ -39,7 +39,7 @@ func (s *Sieve) Top(items []uint32, scores []float32, n int) []uint32 {
 	for _, place := range found {
 		s.keys = append(s.keys, uint64(math.Float32bits(scores[place]))<<32|uint64(^items[place]))
 	}
-	for i, key := range Largest(s.keys, n+n/2) {
+	for i, key := range largest(s.keys, n+n/2) {
 		found[i] = ^uint32(key)
 	}
 	return found[:n+n/2]
@@ -62,7 +62,7 @@ func (s *Sieve) floor(scores []float32, n int) float32 {
 	clear(s.maxima)
 	whole := len(scores) / vectorWidth * vectorWidth
 	foldMaxima(s.maxima, scores[:whole])
-	return math.Float32frombits(max(1, Largest(s.maxima, n)[n-1]))
+	return math.Float32frombits(max(1, largest(s.maxima, n)[n-1]))
 }
 
 // foldMaximaGo raises maxima[i % len(maxima)] to the bits of scores[i]. Both lengths are multiples of vectorWidth.
