@@ -29,7 +29,7 @@ func TestGuardsRefuseABadNight(t *testing.T) {
 		"scrambled items":       {clitest.Shop(2, 2000), "lists changed"},
 		"scrambled, and more":   {clitest.Shop(2, 3000), "lists changed"},
 		"renamed items":         {changed(func(_ int, p *clitest.Purchase) { p.Item += 1000 }), "100% of the lists changed"},
-		"no buyer of two items": {changed(func(row int, p *clitest.Purchase) { p.User = int64(row + 1) }), "the result is empty (0 rows)\n  to see what emptied it: rows read 8,000; buyers 8,000"},
+		"no buyer of two items": {changed(func(row int, p *clitest.Purchase) { p.User = int64(row + 1) }), "the result is empty (0 rows), after rows read 8,000; buyers 8,000"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := newNightly(t)

@@ -26,12 +26,12 @@ func (b *Batch) Judge(told *summary.Summary, newestPurchase, now time.Time) (fin
 				label += " (" + location.Base(file.Path) + ")"
 			}
 			told.Note(label, "%s: %s", b.outcomeOf(verdict), verdict.Detail)
+			if verdict == guard.NotEmpty(0) && counts != "" {
+				verdict.Detail += ", after " + counts // These show what emptied it.
+			}
 			if !verdict.Passed {
 				refusals = append(refusals, file.Path+": "+verdict.Detail)
 			}
-		}
-		if file.Rows() == 0 && counts != "" {
-			refusals = append(refusals, "to see what emptied it: "+counts)
 		}
 	}
 	if len(refusals) == 0 || b.Force {
