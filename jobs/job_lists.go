@@ -109,8 +109,11 @@ func (l *list) checkApartFrom(all []*list) error {
 		if other != l && store.SamePath(path, reads.Output.Path) {
 			return fault.Config.Errorf("%s is named for two lists: give each its own output.path", path)
 		}
+		if other.name == "" {
+			continue
+		}
 		reads.Output.Path = ""
-		if err := reads.protected().CheckNotShared(path, 0); err != nil && other.name != "" {
+		if err := reads.protected().CheckNotShared(path, 0); err != nil {
 			return err
 		}
 	}

@@ -32,6 +32,8 @@ type Options struct {
 type Source struct {
 	Files *table.Dataset
 	Options
+
+	scannedNewest *int64 // both ends of the window and a guard may each ask for it
 }
 
 // Open finds the files and their columns. It reads no rows.
@@ -46,7 +48,7 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 	if err := CheckHasRows(files); err != nil {
 		return nil, err
 	}
-	s := &Source{files, options}
+	s := &Source{Files: files, Options: options}
 	usual := bipartite.DefaultOptions()
 	for _, column := range []struct {
 		key      string

@@ -85,7 +85,7 @@ var spanPattern = regexp.MustCompile(`^(\d{1,5}) *(h|hours?|d|days?|w|weeks?|mo|
 
 // parseSpan returns the function that goes back in time by the span that text spells.
 func parseSpan(text string) (back func(time.Time) time.Time, ok bool) {
-	parts := spanPattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	parts := spanPattern.FindStringSubmatch(cells.Fold(text))
 	if parts == nil {
 		return nil, false
 	}
@@ -135,6 +135,8 @@ func (s *Source) NewestTime(ctx context.Context, key string) (time.Time, error) 
 func (s *Source) newest(ctx context.Context) (int64, error) {
 	if times := s.Files.Facts(s.TimeColumn).Times; times.Known {
 		return times.Max, nil
+	} else if s.scannedNewest != nil {
+		return *s.scannedNewest, nil
 	}
 	clock := s.clock(ctx, s.TimeColumn)
 	newest, scratch := slices.Repeat([]int64{cells.NoTime}, parallel.Workers()), make([][]int64, parallel.Workers())
@@ -144,5 +146,9 @@ func (s *Source) newest(ctx context.Context) (int64, error) {
 		}
 		return err
 	})
-	return slices.Max(newest), err
+	if err != nil {
+		return 0, err
+	}
+	s.scannedNewest = new(slices.Max(newest))
+	return *s.scannedNewest, nil
 }

@@ -56,8 +56,9 @@ func (b *Book) Ubiquitous() (items []uint32) {
 }
 
 func (b *Book) uptakeReason(item, related uint32) string {
-	reason := fmt.Sprintf("it is in %.0f%% of all baskets", 100*float64(b.graph.ItemBuyers[related])/float64(b.graph.Buyers()))
-	own, others := b.ubiquitous[related].uptake.rates(int(item))
+	uptake := b.ubiquitous[related].uptake
+	reason := fmt.Sprintf("it is in %.0f%% of all baskets", 100*float64(b.graph.ItemBuyers[related])/uptake.all.buyers())
+	own, others := uptake.rates(int(item))
 	if math.IsNaN(others) {
 		return reason
 	}
