@@ -66,10 +66,7 @@ func (j *job) loadRival(ctx context.Context, path string, top *pipeline.List) (*
 	if err != nil {
 		return nil, err
 	}
-	theirs := map[string]string{}
-	for _, key := range settings.Keys("input", &rival.Input) {
-		theirs[key.Name] = key.String()
-	}
+	theirs := settings.Values(settings.Keys("input", &rival.Input))
 	for _, key := range settings.Keys("input", &j.config.Input) {
 		if !j.config.byFlag(key.Name) && !key.IsPath() && !isListSetting(key.Name) && rival.IsSet(key.Name) && theirs[key.Name] != key.String() {
 			return nil, fault.Config.Errorf("%s sets %s otherwise, but both configs are judged on the same rows: set it alike in both", path, key.Name)

@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/listfile"
@@ -62,7 +61,7 @@ func (j *job) stageMerged(ctx context.Context, l *list, paths ...string) error {
 		return fault.Config.Errorf("the shards were made without guards.max_age, so they lack the newest purchase's time: start again from a snapshot with that key set")
 	}
 	stage := progress.Begin(ctx, "merge", 0)
-	lists, err := listfile.ReadFiles(ctx, strings.Join(paths, ", "), files)
+	lists, err := listfile.ReadFiles(ctx, files)
 	if stage.End(); err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (t *task) powerPlan(trips int) plan {
 		walk := t.newPowerWalk()
 		return func(ctx context.Context, picks []*pick) error {
 			walk.begin(picks)
-			err := walk.goOn(ctx, trips)
+			err := walk.goOn(ctx, trips, negligible)
 			walk.estimate(picks)
 			offerPanel(walk.next, picks)
 			return err

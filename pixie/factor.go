@@ -43,16 +43,17 @@ type factorCache struct {
 	solved map[factorKey]*factor
 }
 
+// factorKey tells factors apart. Snapshots hold it as JSON.
 type factorKey struct {
-	rank, passes int
-	seed         int64
+	Rank, Passes int
+	Seed         int64
 }
 
 // keepOnly forgets the factors that a search tried and passed over.
 func (c *factorCache) keepOnly(wanted func(rank int) bool) {
 	c.Lock()
 	defer c.Unlock()
-	maps.DeleteFunc(c.solved, func(key factorKey, _ *factor) bool { return !wanted(key.rank) })
+	maps.DeleteFunc(c.solved, func(key factorKey, _ *factor) bool { return !wanted(key.Rank) })
 }
 
 // factor returns the factor of a rank that is a multiple of sparse.Lanes, or 0.
@@ -63,7 +64,7 @@ func (s *Scorer) factor(ctx context.Context, rank int) (*factor, error) {
 	if found, ok := cache.solved[key]; ok {
 		return found, nil
 	}
-	spectrum, err := s.leadingEigenpairs(ctx, embed.Solver{Rank: rank, Passes: key.passes, Seed: uint64(key.seed)})
+	spectrum, err := s.leadingEigenpairs(ctx, embed.Solver{Rank: rank, Passes: key.Passes, Seed: uint64(key.Seed)})
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package pixie
 import (
 	"sync"
 
-	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/internal/parallel"
 )
@@ -73,7 +72,7 @@ func (c *chain) multiplyPairs(dst, src sparse.Panel) {
 		return
 	}
 	c.pairs.findAll()
-	lines, columns := &dense.Matrix{Height: len(src), Width: sparse.Lanes, Values: src.Values()}, make([]uint32, len(src))
+	lines, columns := src.Matrix(), make([]uint32, len(src))
 	for item := range dst {
 		kept := c.pairs.rows[item].Load()
 		sparse.Combine(dst[item][:], kept.Columns(columns), kept.Values, lines)

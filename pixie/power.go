@@ -41,9 +41,9 @@ func (w *powerWalk) begin(picks []*pick) {
 	w.count()
 }
 
-// goOn makes so many more trips, or fewer if those that are left hold a negligible share of the visits.
-func (w *powerWalk) goOn(ctx context.Context, trips int) error {
-	for ; trips > 0 && w.left > negligible && ctx.Err() == nil; trips-- {
+// goOn makes so many more trips, or fewer if those that are left hold no more than the uncounted share of the visits.
+func (w *powerWalk) goOn(ctx context.Context, trips int, uncounted float64) error {
+	for ; trips > 0 && w.left > uncounted && ctx.Err() == nil; trips-- {
 		w.trip()
 	}
 	return context.Cause(ctx)

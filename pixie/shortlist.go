@@ -30,24 +30,33 @@ func (s *shortlist) strongest(from *sparse.Accumulator, n int) []uint32 {
 // promising returns the items with the best rough scores among those that p allows: n or more,
 // if there are so many.
 func (s *shortlist) promising(from *sparse.Accumulator, n int, promises []promise, weight float32, p *pick) []uint32 {
-	items := from.Touched
-	for round, asked := 0, n+len(p.items); ; round, asked = round+1, 4*asked {
-		// Where the best were mostly barred, it is quicker to start from what may be allowed.
-		narrowed := round == 1 && s.narrow(from, p)
-		if narrowed {
-			items, asked = s.inScope, asked/4
-		}
-		if round == 0 || narrowed {
-			s.scores = seq.Resize(s.scores, len(items))
-			roughScores(s.scores, items, from.Sums, promises, weight)
-		}
-		found := s.sieve.Top(items, s.scores, asked)
-		all := len(found) < asked
-		cache.Fetch(p.worth, found)
-		if found = slices.DeleteFunc(found, func(item uint32) bool { return !p.allows(item) }); all || len(found) >= n {
-			return found
-		}
+	rate := func(items []uint32) {
+		s.scores = seq.Resize(s.scores, len(items))
+		roughScores(s.scores, items, from.Sums, promises, weight)
 	}
+	items, asked := from.Touched, n+len(p.items)
+	rate(items)
+	found, enough := s.allowedAmongBest(items, asked, n, p)
+	if !enough && s.narrow(from, p) { // The best were mostly barred, so start from what may be allowed.
+		items = s.inScope
+		rate(items)
+		found, enough = s.allowedAmongBest(items, asked, n, p)
+	}
+	for !enough {
+		asked *= 4
+		found, enough = s.allowedAmongBest(items, asked, n, p)
+	}
+	return found
+}
+
+// allowedAmongBest returns those that p allows of the items with the best s.scores. It reports whether
+// they are n, or all that there are.
+func (s *shortlist) allowedAmongBest(items []uint32, asked, n int, p *pick) (found []uint32, enough bool) {
+	found = s.sieve.Top(items, s.scores, asked)
+	all := len(found) < asked
+	cache.Fetch(p.worth, found)
+	found = slices.DeleteFunc(found, func(item uint32) bool { return !p.allows(item) })
+	return found, all || len(found) >= n
 }
 
 // narrow sets s.inScope to the touched items of p's scope, if it has one that is the shorter to go through.

@@ -81,25 +81,20 @@ func loadChain(section snapshot.Section, graph *bipartite.Graph) *chain {
 // learnt lists a chain's calibrations, and the factors that they use.
 type learnt struct {
 	Calibrations map[string]calibration `json:"calibrations"`
-	Factors      map[string]savedKey    `json:"factors"` // by the name of the factor's section
-}
-
-type savedKey struct {
-	Rank, Passes int
-	Seed         int64
+	Factors      map[string]factorKey   `json:"factors"` // by the name of the factor's section
 }
 
 func (l *learnt) add(section snapshot.Section, c *chain) {
 	if l.Calibrations == nil {
-		l.Calibrations, l.Factors = map[string]calibration{}, map[string]savedKey{}
+		l.Calibrations, l.Factors = map[string]calibration{}, map[string]factorKey{}
 	}
 	maps.Copy(l.Calibrations, c.calibrations.all())
 	c.factors.Lock()
 	defer c.factors.Unlock()
 	for key, f := range c.factors.solved {
-		if c.calibrations.uses(key.rank) {
-			name := fmt.Sprintf("factor=%d,%d,%d", key.rank, key.passes, key.seed)
-			l.Factors[name] = savedKey{key.rank, key.passes, key.seed}
+		if c.calibrations.uses(key.Rank) {
+			name := fmt.Sprintf("factor=%d,%d,%d", key.Rank, key.Passes, key.Seed)
+			l.Factors[name] = key
 			snapshot.Put(section.Within(name), "values", f.values)
 			snapshot.Put(section.Within(name), "vectors", f.vectors.Values)
 			snapshot.Put(section.Within(name), "leftover", f.leftover)
@@ -118,7 +113,7 @@ func (l learnt) teach(section snapshot.Section, c *chain) {
 		}
 		vectors := dense.New(items, key.Rank) // A copy has each row start on a cache line.
 		copy(vectors.Values, values)
-		c.factors.solved[factorKey{key.Rank, key.Passes, key.Seed}] = &factor{
+		c.factors.solved[key] = &factor{
 			values: snapshot.Get[float32](saved, "values", key.Rank), vectors: vectors, leftover: snapshot.Get[float32](saved, "leftover", items),
 		}
 	}

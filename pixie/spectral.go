@@ -2,6 +2,7 @@ package pixie
 
 import (
 	"context"
+	"math"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -9,7 +10,6 @@ import (
 	"github.com/alsobought/alsobought/bipartite/dense"
 	"github.com/alsobought/alsobought/bipartite/sparse"
 	"github.com/alsobought/alsobought/embed"
-	"github.com/alsobought/alsobought/internal/memory"
 	"github.com/alsobought/alsobought/internal/progress"
 )
 
@@ -65,7 +65,7 @@ func (s *Scorer) projector(ctx context.Context) (*dense.Matrix, error) {
 	defer progress.Begin(ctx, "factor", 0).End()
 	cache.key, cache.vectors = factorKey{}, nil
 	debug.FreeOSMemory() // or earlier projectors, which other scorers may have shared, add to the solver's peak
-	spectrum, err := s.leadingEigenpairs(ctx, embed.Solver{Rank: key.rank, Passes: key.passes, Tolerance: 1e-3, Seed: uint64(key.seed)})
+	spectrum, err := s.leadingEigenpairs(ctx, embed.Solver{Rank: key.Rank, Passes: key.Passes, Tolerance: 1e-3, Seed: uint64(key.Seed)})
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ type spectralWalk struct {
 	walked      bool  // visits holds the walk at alpha
 	sharp       sparse.Panel
 	rounds      int // of sharpening in sharp
-	projected   []float32
+	projected   sparse.Panel
 	isProjected bool
 }
 
@@ -92,7 +92,7 @@ func (s *Scorer) newSpectralWalk(leading *dense.Matrix, uncounted float64) *spec
 	items := len(s.mass)
 	return &spectralWalk{
 		powerWalk: s.newPowerWalk(), leading: leading, uncounted: uncounted,
-		sharp: sparse.NewPanel(items), projected: memory.Make[float32](items * sparse.Lanes),
+		sharp: sparse.NewPanel(items), projected: sparse.NewPanel(items),
 	}
 }
 
@@ -108,8 +108,9 @@ func (w *spectralWalk) offer(ctx context.Context, options Options, picks []*pick
 	}
 	if !w.walked || w.alpha != options.Alpha {
 		w.alpha, w.walked, w.rounds = options.Alpha, true, 0
-		for w.begin(picks); w.left > w.uncounted && ctx.Err() == nil; {
-			w.trip()
+		w.begin(picks)
+		if err := w.goOn(ctx, math.MaxInt, w.uncounted); err != nil {
+			return err
 		}
 	}
 	visits := w.sharpened(options.Sharpening)
@@ -141,7 +142,7 @@ func (w *spectralWalk) sharpened(rounds int) sparse.Panel {
 
 // projection returns the queries' projections on the leading eigenvectors and on each component's first.
 func (w *spectralWalk) projection(picks []*pick) sparse.Panel {
-	panel, parts := sparse.PanelOver(w.projected), w.components()
+	panel, parts := w.projected, w.components()
 	if w.isProjected {
 		return panel
 	}
@@ -159,7 +160,7 @@ func (w *spectralWalk) projection(picks []*pick) sparse.Panel {
 			along.Row(k)[lane] = value
 		}
 	}
-	dense.Product(&dense.Matrix{Height: len(panel), Width: sparse.Lanes, Values: w.projected}, w.leading, along)
+	dense.Product(panel.Matrix(), w.leading, along)
 	for item := range panel {
 		row, settled := &panel[item], parts.settled[item]
 		for lane, weight := range &inPart[parts.of[item]] {
@@ -174,5 +175,5 @@ func (w *spectralWalk) projection(picks []*pick) sparse.Panel {
 func (w *spectralWalk) discard() {
 	w.powerWalk.discard()
 	w.sharp.Discard()
-	memory.Discard(w.projected)
+	w.projected.Discard()
 }

@@ -14,20 +14,22 @@ const Lanes = dense.Lanes
 type Panel [][Lanes]float32
 
 // NewPanel returns a panel of zeros.
-func NewPanel(height int) Panel { return PanelOver(memory.Make[float32](height * Lanes)) }
-
-// PanelOver returns the panel that shares the memory of values, whose length is a multiple of Lanes.
-func PanelOver(values []float32) Panel {
-	return unsafe.Slice((*[Lanes]float32)(unsafe.Pointer(unsafe.SliceData(values))), len(values)/Lanes)
+func NewPanel(height int) Panel {
+	values := memory.Make[float32](height * Lanes)
+	return unsafe.Slice((*[Lanes]float32)(unsafe.Pointer(unsafe.SliceData(values))), height)
 }
 
-// Values is the opposite of PanelOver.
-func (p Panel) Values() []float32 {
+// Matrix returns the dense matrix that shares the panel's memory.
+func (p Panel) Matrix() *dense.Matrix {
+	return &dense.Matrix{Height: len(p), Width: Lanes, Values: p.values()}
+}
+
+func (p Panel) values() []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(p))), len(p)*Lanes)
 }
 
 // Discard hands the panel's memory back to the system. Its contents are undefined afterwards.
-func (p Panel) Discard() { memory.Discard(p.Values()) }
+func (p Panel) Discard() { memory.Discard(p.values()) }
 
 // Scale multiplies each row by its factor. Nil factors are all 1.
 func (p Panel) Scale(factors []float32) {
@@ -37,7 +39,7 @@ func (p Panel) Scale(factors []float32) {
 }
 
 // Add adds factor times other to the panel.
-func (p Panel) Add(factor float32, other Panel) { dense.AddScaled(p.Values(), factor, other.Values()) }
+func (p Panel) Add(factor float32, other Panel) { dense.AddScaled(p.values(), factor, other.values()) }
 
 // NextReaching returns the first row from the given one on in which some lane, times the row's
 // factor, reaches that lane's floor. It returns the panel's height if there is none.

@@ -57,11 +57,7 @@ type baselines struct {
 }
 
 func (b baselines) eachItem() [][]uint32 {
-	items, alone := make([]uint32, b.Items.Len()), make([][]uint32, b.Items.Len())
-	for item := range items {
-		items[item], alone[item] = uint32(item), items[item:item+1]
-	}
-	return alone
+	return slices.Collect(slices.Chunk(seq.Count(b.Items.Len()), 1))
 }
 
 // bestsellers lists for each owner the k items with the most buyers, less its own.

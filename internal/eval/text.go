@@ -25,11 +25,11 @@ func (e *Evaluation) String() string {
 		fmt.Fprintf(table, "\n%s: %s items\trecall@%[3]d\tNDCG@%[3]d\thit rate\tcoverage\t%s\n", segment.Name, words.Grouped(segment.Items), e.K, last)
 		for _, model := range e.Models {
 			own := model.Segments[s]
-			bias := fmt.Sprintf("%.1f%%", 100*own.Exposure)
+			bias := words.Percent(own.Exposure)
 			if s == all {
 				bias = model.Popularity.spell(2)
 			}
-			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%.1f%%\t%s\n", model.Name, own.Recall.spell(4), own.NDCG.spell(4), own.HitRate.spell(4), 100*own.Coverage, bias)
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\t%s\n", model.Name, own.Recall.spell(4), own.NDCG.spell(4), own.HitRate.spell(4), words.Percent(own.Coverage), bias)
 		}
 		_ = table.Flush() // A strings.Builder cannot fail.
 	}

@@ -39,14 +39,6 @@ func (f *Fixed) keys() []settings.Key {
 	return slices.DeleteFunc(privacy.HideFilters(f.Input, settings.Keys("", f)), settings.Key.IsPath)
 }
 
-func (f *Fixed) spelled() map[string]string {
-	values := map[string]string{}
-	for _, key := range f.keys() {
-		values[key.Name] = key.String()
-	}
-	return values
-}
-
 // Maker returns the record of the settings, which names no user.
 func (f Fixed) Maker() Maker {
 	shape := slices.Clone(f.Input.Catalog)
@@ -109,7 +101,7 @@ func (f Fixed) inherit(maker Maker, given settings.Origins) (Fixed, error) {
 	if err = cmp.Or(err, settings.Apply(&made, settings.Origins{}, layer)); err != nil {
 		return f, fault.Data.Errorf("%w: use the release that wrote it, or make a new snapshot", err)
 	}
-	then := made.spelled()
+	then := settings.Values(made.keys())
 	for _, key := range f.keys() {
 		switch secret := key.IsSecret() || maker.Secrets[key.Name] != ""; {
 		case given[key.Name] == "" && key.IsDefault():
@@ -133,7 +125,7 @@ func (f Fixed) inherit(maker Maker, given settings.Origins) (Fixed, error) {
 // ChangesFrom lists the keys in which f differs from what was asked for.
 func (f Fixed) ChangesFrom(asked Fixed) string {
 	var changes []string
-	before := asked.spelled()
+	before := settings.Values(asked.keys())
 	for _, key := range f.keys() {
 		if key.String() != before[key.Name] && !key.IsDefault() {
 			changes = append(changes, key.Name+" = "+key.String())

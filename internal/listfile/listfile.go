@@ -32,12 +32,12 @@ func Read(ctx context.Context, paths ...string) (*Lists, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ReadFiles(ctx, strings.Join(paths, ", "), files)
+	return ReadFiles(ctx, files)
 }
 
-// ReadFiles is Read for files that are open. Messages call them by the given name.
-func ReadFiles(ctx context.Context, name string, files *table.Dataset) (*Lists, error) {
-	columns := files.Columns()
+// ReadFiles is Read for files that are open.
+func ReadFiles(ctx context.Context, files *table.Dataset) (*Lists, error) {
+	name, columns := files.Name(), files.Columns()
 	if len(columns) < 4 || len(columns) > 5 || !slices.Equal(columns[2:], []string{"rank", "score", "source"}[:len(columns)-2]) {
 		return nil, fault.Data.Errorf("%s does not hold lists: its columns are %s; name an output of run or recommend", name, strings.Join(columns, ", "))
 	}

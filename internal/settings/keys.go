@@ -136,3 +136,12 @@ func split(name string) (table, last string) {
 	dot := strings.LastIndex(name, ".")
 	return name[:max(dot, 0)], name[dot+1:]
 }
+
+// Values spells each key's value, by the key's name.
+func Values(keys []Key) map[string]string {
+	values := map[string]string{}
+	for _, key := range keys {
+		values[key.Name] = key.String()
+	}
+	return values
+}

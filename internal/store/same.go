@@ -12,9 +12,8 @@ func SameFile(a, b string) bool {
 	if location.IsURL(a) || location.IsURL(b) {
 		return location.Absolute(a) == location.Absolute(b)
 	}
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	first, err := os.Stat(a)
+	return err == nil && isFile(b, first)
 }
 
 // SamePath is SameFile for files that may not exist yet.

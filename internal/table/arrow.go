@@ -28,15 +28,12 @@ func inspectArrow(file io.ReaderAt, size int64, isStream bool) (layout, error) {
 	if err := check.all(isStream); err != nil {
 		return nil, err
 	}
-	f := &arrowFile{check.ipcCounts, header{rows: check.rows, metadata: map[string]string{}}, size, isStream}
+	f := &arrowFile{check.ipcCounts, header{rows: check.rows}, size, isStream}
 	schema, _, err := f.open(file)
 	if err != nil {
 		return nil, err
 	}
-	f.head.fields = schema.Fields()
-	for i, key := range schema.Metadata().Keys() {
-		f.head.metadata[key] = schema.Metadata().Values()[i]
-	}
+	f.head.fields, f.head.metadata = schema.Fields(), schema.Metadata().ToMap()
 	return f, nil
 }
 

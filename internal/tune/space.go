@@ -12,6 +12,7 @@ import (
 	"github.com/alsobought/alsobought/internal/eval"
 	"github.com/alsobought/alsobought/internal/fault"
 	"github.com/alsobought/alsobought/internal/pipeline"
+	"github.com/alsobought/alsobought/internal/seq"
 	"github.com/alsobought/alsobought/internal/settings"
 	"github.com/alsobought/alsobought/pixie"
 )
@@ -123,7 +124,7 @@ func halfLives(purchases *bipartite.Purchases, current time.Duration) eval.Axis 
 // ladder returns an axis over the values and the current one, in rising order.
 func ladder[T cmp.Ordered](key string, reach int, current T, values ...T) eval.Axis {
 	axis := eval.Axis{Key: key, Reach: reach}
-	for _, value := range slices.Compact(slices.Sorted(slices.Values(append(values, current)))) {
+	for _, value := range seq.Distinct(append(values, current)) {
 		axis.Values = append(axis.Values, spelled(value))
 	}
 	return axis

@@ -23,13 +23,7 @@ var modelSettings = []string{
 
 // notes returns the settings that a model records.
 func (s Settings) notes() map[string]string {
-	notes := map[string]string{}
-	for _, key := range settings.Keys("", &s) {
-		if slices.Contains(modelSettings, key.Name) {
-			notes[key.Name] = key.String()
-		}
-	}
-	return notes
+	return settings.Values(slices.DeleteFunc(settings.Keys("", &s), func(key settings.Key) bool { return !slices.Contains(modelSettings, key.Name) }))
 }
 
 // loadOwnModel reads embed.model, and refuses one that other settings made.

@@ -136,8 +136,8 @@ func (w *Walker) landOnItems(aims []aim, items []uint32) {
 	}
 }
 
-// prefetch asks the processor for each indexed element of table, without waiting for it.
-func prefetch[T any, Index uint32 | aim](table []T, indices []Index) {
+// prefetch asks the processor for the element of table at each aim, without waiting for it.
+func prefetch[T any](table []T, aims []aim) {
 	prefetchEach(unsafe.Pointer(unsafe.SliceData(table)), unsafe.Sizeof(table[0]),
-		unsafe.Pointer(unsafe.SliceData(indices)), unsafe.Sizeof(indices[0]), len(indices))
+		unsafe.Pointer(unsafe.SliceData(aims)), unsafe.Sizeof(aims[0]), len(aims))
 }
